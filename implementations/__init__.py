@@ -1,0 +1,1 @@
+"""Tuned code, and adapters for other people's."""

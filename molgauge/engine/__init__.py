@@ -1,0 +1,1 @@
+"""Declarations in, records out. Knows no chemistry."""

@@ -1,0 +1,1 @@
+"""What people call on their own data, by family."""

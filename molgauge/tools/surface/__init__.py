@@ -1,0 +1,1 @@
+"""Tools for solvent-accessible surface area."""

@@ -1,0 +1,1 @@
+"""References for solvent-accessible surface area."""

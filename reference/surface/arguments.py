@@ -1,0 +1,33 @@
+"""What counts as valid input for a surface area."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from molgauge.reference.arrays import Floats
+
+LARGEST_LENGTH = 1e9  # Å: ten centimetres
+
+
+def validated(xyz: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, Floats, float]:
+    """Return the arguments as C-ordered float64, or raise a ValueError that names the cause."""
+    centres = np.asarray(xyz, dtype=np.float64, order="C")
+    sizes = np.asarray(radii, dtype=np.float64, order="C")
+    if centres.shape == (0,):
+        centres = centres.reshape(0, 3)
+    if centres.ndim != 2 or centres.shape[1] != 3:
+        raise ValueError(f"xyz must have shape (n, 3), not {centres.shape}")
+    if sizes.shape != (len(centres),):
+        raise ValueError(f"radii must have shape ({len(centres)},), one for each atom in xyz, not {sizes.shape}")
+    if not 0 <= probe <= LARGEST_LENGTH:
+        raise ValueError(f"probe is {probe}; it must be from 0 to {LARGEST_LENGTH:g} Å")
+    _require_within("xyz", centres, lowest=-LARGEST_LENGTH)
+    _require_within("radii", sizes, lowest=0.0)
+    return centres, sizes, float(probe)
+
+
+def _require_within(name: str, values: Floats, lowest: float) -> None:
+    if values.size and not (values.min() >= lowest and values.max() <= LARGEST_LENGTH):
+        place = np.argwhere(~((values >= lowest) & (values <= LARGEST_LENGTH)))[0]
+        raise ValueError(
+            f"{name}{place.tolist()} is {values[tuple(place)]}; it must be from {lowest:g} to {LARGEST_LENGTH:g} Å"
+        )
