@@ -1,0 +1,38 @@
+"""MDTraj: Shrake and Rupley's points, in float32 and nanometres. Each frame runs on one thread."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from types import SimpleNamespace
+
+import mdtraj
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from molgauge.implementations.staged import Staged
+from molgauge.reference.arrays import Floats
+
+NANOMETRE = 10.0  # Å
+
+
+def prepare(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> Callable[[], NDArray[np.float32]]:
+    # MDTraj looks radii up by element symbol, so each distinct radius gets a made-up element.
+    symbols = [f"radius {radius}" for radius in np.asarray(radii).tolist()]
+    topology = mdtraj.Topology()
+    residue = topology.add_residue("UNK", topology.add_chain())
+    for symbol in symbols:
+        topology.add_atom("X", SimpleNamespace(symbol=symbol), residue)
+    return partial(
+        mdtraj.shrake_rupley,
+        mdtraj.Trajectory(np.divide(xyz, NANOMETRE)[None], topology),
+        probe_radius=float(probe) / NANOMETRE,
+        n_sphere_points=points,
+        change_radii=dict(zip(symbols, np.divide(radii, NANOMETRE).tolist(), strict=True)),
+    )
+
+
+def collect(result: NDArray[np.float32]) -> Floats:
+    return result[0].astype(np.float64) * NANOMETRE**2
+
+
+areas = Staged(prepare, operator.call, collect)

@@ -1,0 +1,42 @@
+"""zsasa: Shrake and Rupley's points, in whichever of three modes is fastest for the size.
+
+Its `bitmask="filter"` gives the same areas as its plain test, in less time for each atom, but first builds a table on
+one thread. `bitmask="table"` is approximate, and is never used.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+import zsasa
+from numpy.typing import ArrayLike
+
+from molgauge.implementations.staged import Staged
+from molgauge.implementations.surface.peers.threads import thread_count
+from molgauge.reference.arrays import Floats
+
+Result: TypeAlias = zsasa.SasaResult | zsasa.BatchSasaResult
+FILTER_PAYS_FROM = 4300  # atoms for each thread; measured, and much the same at 100 and 960 points
+FILTER_MOST_POINTS = 1024
+
+
+def prepare(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> Callable[[], Result]:
+    threads = thread_count()
+    settings = {"probe_radius": probe, "n_points": points, "n_threads": threads}
+    centres, sizes = (np.ascontiguousarray(values, dtype=np.float64) for values in (xyz, radii))
+    if len(centres) >= FILTER_PAYS_FROM * threads and points <= FILTER_MOST_POINTS:
+        return partial(zsasa.calculate_sasa, centres, sizes, bitmask="filter", **settings)
+    if threads > 1:
+        return partial(zsasa.calculate_sasa, centres, sizes, **settings)
+    # Only the batch call offers float32, which speeds the plain test, and it gives each frame just one thread.
+    frames = centres[None].astype(np.float32)
+    return partial(zsasa.calculate_sasa_batch, frames, sizes.astype(np.float32), precision="f32", **settings)
+
+
+def collect(result: Result) -> Floats:
+    return np.ravel(result.atom_areas).astype(np.float64)
+
+
+areas = Staged(prepare, operator.call, collect)
