@@ -1,0 +1,6 @@
+"""Surface area implementations that must pass under their claims."""
+
+from tests.sound.surface import empirical, exact, sampled
+from tests.subjects import subjects_in
+
+SOUND = subjects_in(exact, sampled, empirical)
