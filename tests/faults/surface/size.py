@@ -59,11 +59,12 @@ def large_in_float32(base, xyz, radii, probe):
     return base(xyz.astype(np.float32) if len(radii) > 2000 else xyz, radii, probe)
 
 
-@on(EXACT, POINTS)
-def large_short_search(base, xyz, radii, probe):
-    """Searches 0.1 Å too short on its path for more than 4,096 atoms."""
+@on(EXACT, depth=0.1)
+@on(POINTS, depth=0.5)
+def large_short_search(base, xyz, radii, probe, depth):
+    """Searches {depth} Å too short on its path for more than 4,096 atoms."""
     pairs = overlaps(xyz, radii, probe)
-    return base.without(pairs, (pairs.depths < 0.1) & (len(radii) > 4096))
+    return base.without(pairs, (pairs.depths < depth) & (len(radii) > 4096))
 
 
 @on(POINTS)

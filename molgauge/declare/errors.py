@@ -1,0 +1,15 @@
+"""The errors that a wrong call gets."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """The call or its input was wrong. The message names the cause, and needs no traceback."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
+    """Return the error for a wrong name, which lists the right ones."""
+    names = list(choices)
+    guess = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name.lower(), names, n=1))
+    return UsageError(f"unknown {what} {name!r}.{guess} Choose from: {', '.join(names) or 'none'}")

@@ -1,0 +1,90 @@
+"""The laws that every method gets."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from molgauge.declare import routines
+from molgauge.declare.inputs import Tag
+from molgauge.declare.judge import Measurement, Objection
+from molgauge.declare.law import Law, Trial, law
+
+SMALL = Tag.TYPICAL | Tag.EDGE | Tag.DEGENERATE
+MOST_REPEATS = 300
+SECONDS_OF_REPEATS = 0.6
+
+
+def _one_call(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    trial(*args)
+    yield from ()
+
+
+# These three watch every call that any law makes, so they need no inputs of their own.
+answers = Law("answers", "Every valid input gets an answer: no exception, crash, exit or hang.", _one_call, on=())
+shape = Law("shape", "The result is an array of numbers of the right shape.", _one_call, on=())
+finite = Law("finite", "The result holds no NaN or infinity.", _one_call, on=())
+GUARDS = (answers, shape, finite)
+
+rejects_invalid = Law(
+    "invalid-input", "Invalid input raises ValueError.", _one_call, on=Tag.INVALID, realistic=False, shrinks=False
+)
+
+
+@law("reference", "The result agrees with the reference.", on=SMALL | Tag.COSTLY | Tag.STRETCH)
+def agreement(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    actual = trial(*args)
+    yield Measurement(args, trial.method.truth(*args), actual)
+
+
+def _any_difference(judge: Any, measurement: Measurement) -> Objection | None:
+    return None if np.array_equal(measurement.expected, measurement.actual) else Objection("it changed", measurement)
+
+
+@law("inputs-unchanged", "A call leaves its arguments as they were.", on=SMALL | Tag.COSTLY, draws=1, judge=_any_difference)
+def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    after = trial.observe(routines.arguments_after, args)
+    for name, sent, left in zip(trial.method.parameters, trial.as_sent(args), after, strict=True):
+        yield Measurement(args, np.asarray(sent, dtype=np.float64), left, f"in {name} after the call")
+
+
+@law("results-kept", "A later call leaves earlier results as they were.", draws=2, judge=_any_difference)
+def results_kept(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    _, other = next(trial.method.variations(rng, trial.domain, *args))
+    before, after = trial.answers(routines.first_result_before_and_after, args, other)
+    yield Measurement(args, before, after, "in the first result after a second call")
+
+
+@law("repeatable", "The same input gets the same answer again, to round-off.", on=Tag.TYPICAL | Tag.RACY, draws=1)
+def repeatable(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    first = trial(*args)
+    # A race shows rarely, so repeat as often as the implementation's speed allows.
+    deadline = time.monotonic() + SECONDS_OF_REPEATS
+    for repeat in range(MOST_REPEATS):
+        again = trial(*args)
+        if not np.array_equal(again, first):
+            yield Measurement(args, first, again, f"on call {repeat + 2} with this input", to_round_off=True)
+        if time.monotonic() > deadline:
+            return
+
+
+@law("fresh-answer", "New values get a new answer, even in the same arrays.", draws=2)
+def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    for change, other in trial.method.variations(rng, trial.domain, *args):
+        before, after = trial.answers(routines.refilled, args, other)
+        setting = f"in a second call with {change}"
+        if np.array_equal(before, after):
+            yield Measurement(other, trial.method.truth(*other), after, f"{setting}, which got the first call's answer")
+        yield Measurement(other, trial(*other), after, f"{setting}, against new arrays", to_round_off=True)
+
+
+@law("memory-layout", "Column-major and strided arrays get the same answer.", draws=2)
+def memory_layout(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    usual = (args, trial(*args))
+    for routine, setting in (routines.column_major, "in column-major order"), (routines.strided, "as strided views"):
+        yield Measurement.between([usual], (args, *trial.answers(routine, args)), f"with the arrays {setting}")
+
+
+STATE_LAWS = (inputs_unchanged, results_kept, repeatable, fresh_answer, memory_layout)

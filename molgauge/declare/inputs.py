@@ -1,0 +1,65 @@
+"""Kinds of input, and the domain that they are drawn within."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
+
+Args = tuple[Any, ...]
+Values = NDArray[np.float64]
+Limits = Mapping[str, tuple[float, float]]
+
+
+class Tag(Flag):
+    """What a kind of input is for. A law picks its inputs by these."""
+
+    TYPICAL = auto()  # everyday and small: any law can afford it
+    EDGE = auto()  # ordinary but extreme, and small
+    DEGENERATE = auto()  # valid, but may be refused
+    COSTLY = auto()  # slow for the reference or for the implementation
+    STRETCH = auto()  # beyond what every sound implementation can be asked to finish
+    RACY = auto()  # big enough to be shared among threads, so worth repeating
+    INVALID = auto()
+    REALISTIC = auto()  # what a learned or empirical method was made for
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Where an implementation claims to be right."""
+
+    limits: Limits = field(default_factory=dict)
+    float32: bool = False
+    realistic_only: bool = False
+
+    def bounds(self, name: str) -> tuple[float, float]:
+        return self.limits.get(name, (-np.inf, np.inf))
+
+    def clip(self, name: str, values: ArrayLike) -> Any:
+        return np.clip(np.asarray(values, dtype=np.float64), *self.bounds(name))
+
+    def uniform(self, rng: Generator, name: str, low: float, high: float, size: int | None = None) -> Any:
+        """Draw from the part of [low, high] that lies within the limits on `name`, or else take the nearest limit."""
+        return rng.uniform(*self.clip(name, [low, high]), size)
+
+
+@dataclass(frozen=True)
+class InputKind:
+    """A stratum of inputs. Every run draws from every kind, so that no seed misses one."""
+
+    name: str
+    draw: Callable[[Generator, Domain], Iterator[Args]]  # yields a fixed number of inputs, the plainest first
+    tags: Tag
+
+
+def input_kind(name: str, tags: Tag) -> Callable[[Callable[[Generator, Domain], Iterator[Args]]], InputKind]:
+    """Turn a generator of inputs into an `InputKind`."""
+    return lambda draw: InputKind(name, draw, tags)
+
+
+def size_of(args: Args) -> int:
+    """Count the numbers in an input."""
+    return sum(np.size(argument) for argument in args)

@@ -1,0 +1,60 @@
+"""A law: a property of every right implementation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from molgauge.declare.inputs import Args, Domain, InputKind, Tag, Values
+from molgauge.declare.judge import Measurement, Objection
+
+if TYPE_CHECKING:
+    from molgauge.declare.method import Method
+    from molgauge.declare.routines import Routine
+
+
+class Trial(Protocol):
+    """The implementation under test, as a law sees it. Every call runs in its worker."""
+
+    method: Method
+    domain: Domain
+
+    def __call__(self, *args: Any) -> Values:
+        """Return its answer, known to be finite and of the right shape."""
+
+    def answers(self, routine: Routine, *calls: Args) -> list[Values]:
+        """Make calls in the way that `routine` lays down, and return an answer for each."""
+
+    def observe(self, routine: Routine, *calls: Args) -> list[Values]:
+        """Return whatever `routine` returns, unchecked."""
+
+    def as_sent(self, args: Args) -> Args:
+        """Return the arguments in the implementation's own unit of length."""
+
+
+Measure = Callable[..., Iterator[Measurement]]  # (trial, rng, *args)
+
+
+def by_class(judge: Any, measurement: Measurement) -> Objection | None:
+    return judge.objection(measurement)
+
+
+@dataclass(frozen=True)
+class Law:
+    """`measure(trial, rng, *args)` yields measurements for one input, and the accuracy class judges each."""
+
+    name: str
+    statement: str  # one plain sentence
+    measure: Measure
+    on: Tag | tuple[InputKind, ...] = Tag.TYPICAL  # the method's inputs with any of these tags, or inputs of its own
+    draws: int | None = None  # at most this many inputs of each kind
+    classes: tuple[str, ...] = ()  # the accuracy classes that it is about; all if empty
+    realistic: bool = True  # whether its calls stay realistic when its input is
+    shrinks: bool = True
+    judge: Callable[[Any, Measurement], Objection | None] = by_class
+
+
+def law(name: str, statement: str, **settings: Any) -> Callable[[Measure], Law]:
+    """Turn a measuring function into a `Law`."""
+    return lambda measure: Law(name, statement, measure, **settings)

@@ -1,0 +1,102 @@
+"""A method: a computation with its reference, inputs, laws and workloads."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from molgauge.declare import generic, shrinking
+from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
+from molgauge.declare.inputs import Args, Domain, InputKind, Tag, Values
+from molgauge.declare.judge import Judge, MeanError
+from molgauge.declare.law import Law, Trial
+from molgauge.declare.symmetry import Changed
+
+
+@dataclass(frozen=True)
+class Workload:
+    """An input worth timing, in several sizes. `build(size)` gives the same input on every run."""
+
+    description: str
+    build: Callable[[int], Args]
+    sizes: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    summary: str
+    reference: Callable[..., Any]  # its parameters without defaults are the contract
+    shape: Callable[..., tuple[int, ...]]  # (*args) → the shape of the result
+    inputs: Sequence[InputKind]
+    laws: Sequence[Law]  # beside the generic ones
+    # (rng, domain, *args) → what was changed, and an input of the same shapes with another answer
+    variations: Callable[..., Iterator[tuple[str, Args]]]
+    # (rng, domain, *args) → the same work in a form that no cache has seen, and how to carry its answer *back*
+    disguise: Callable[..., Changed]
+    workloads: Mapping[str, Workload] = field(default_factory=dict)
+    implementations: Sequence[Implementation] = ()
+    classes: Mapping[str, type[Judge]] = field(default_factory=lambda: {"exact": Judge, "tolerance": MeanError})
+    item: str = "row"  # what the first argument has one row for
+    unit: str = ""  # of the result
+    dimensions: Mapping[str, int] = field(default_factory=dict)  # powers of length, by parameter and for "result"
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what other people call the parameters
+    factors: Mapping[float, str] = field(default_factory=dict)  # constant factors with a usual cause
+    quick_reference: Callable[..., Values] | None = None  # the reference's answer, found sooner
+    degenerate: Callable[..., bool] = lambda *args: False  # whether a valid input may be refused
+    # (args, fails, the row that was most wrong): see the module `shrinking`
+    shrink: Callable[[Args, shrinking.Fails, int], object] = lambda args, fails, _: shrinking.rounder_numbers(args, fails)
+    # (trial, rng) → the classes that an implementation's errors look like, strictest first
+    likely_classes: Callable[[Trial, Generator], Iterator[Accuracy]] = lambda trial, rng: iter(())
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        declared = inspect.signature(self.reference).parameters.values()
+        return tuple(parameter.name for parameter in declared if parameter.default is parameter.empty)
+
+    @cached_property
+    def all_laws(self) -> dict[str, Law]:
+        laws = (*generic.GUARDS, generic.agreement, *self.laws, *generic.STATE_LAWS, generic.rejects_invalid)
+        return {law.name: law for law in laws}
+
+    def truth(self, *args: Any) -> Values:
+        return np.asarray((self.quick_reference or self.reference)(*args), dtype=np.float64)
+
+    def quantities(self, args: Args) -> dict[str, Any]:
+        """Return what an implementation may set limits on: each argument, and the number of rows."""
+        return {**dict(zip(self.parameters, args, strict=True)), f"{self.item}s": len(args[0])}
+
+    def kinds_for(self, law: Law) -> Sequence[InputKind]:
+        return [kind for kind in self.inputs if kind.tags & law.on] if isinstance(law.on, Tag) else law.on
+
+    def judge(self, accuracy: Accuracy) -> Judge:
+        if accuracy.name not in self.classes:
+            raise unknown(f"accuracy class for {self.name}", accuracy.name, self.classes)
+        return self.classes[accuracy.name](accuracy)
+
+    def domain(self, implementation: Implementation) -> Domain:
+        accuracy = implementation.accuracy
+        return Domain(implementation.limits, accuracy.float32, self.judge(accuracy).realistic_only)
+
+    def validate(self, implementation: Implementation) -> None:
+        """Raise a `UsageError` if the declaration names something that this method does not have."""
+        self.judge(implementation.accuracy)
+        if implementation.length_unit not in ANGSTROMS_PER_UNIT:
+            raise unknown("length-unit", implementation.length_unit, ANGSTROMS_PER_UNIT)
+        limitable = [*self.parameters, f"{self.item}s"]
+        for name, (low, high) in implementation.limits.items():
+            if name not in limitable:
+                raise unknown("limit", name, limitable)
+            if not low <= high:
+                raise UsageError(f"the limits on {name} must be [lowest, highest], not [{low}, {high}]")
+        for name, reason in implementation.waive.items():
+            if name not in self.all_laws:
+                raise unknown("law to waive", name, self.all_laws)
+            if not isinstance(reason, str) or not reason.strip():
+                raise UsageError(f"the waiver of {name} needs its reason, as text")

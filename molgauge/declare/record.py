@@ -1,0 +1,114 @@
+"""A record: the outcome of a run, with its provenance, as versioned JSON. Every view is drawn from records alone."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import secrets
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+
+from molgauge.declare.errors import UsageError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = "molgauge-record"
+VERSION = 1
+
+NESTED = ("failure", "samples", "refused", "left_out")  # too deep for a cell of a frame
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Record:
+    kind: Literal["check", "bench", "replay"]
+    method: Json  # name, parameters, item and unit
+    settings: Json
+    implementations: list[Json]
+    provenance: Json
+
+    @property
+    def exit_status(self) -> int:
+        """0 if all held; 1 if something failed; 2 if the call was wrong, or nothing could be checked."""
+        verdicts = {entry["verdict"] for entry in self.implementations if entry["decides"]}
+        if "error" in verdicts:
+            return 2
+        if "failed" in verdicts:
+            return 1
+        return 0 if "passed" in verdicts else 2
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_status == 0
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each implementation and law; or, for a benchmark, for each implementation and input."""
+        import pandas as pd
+
+        rows = "timings" if self.kind == "bench" else "laws"
+        return pd.DataFrame(
+            {"implementation": entry["name"], "accuracy": entry["accuracy"]}
+            | {column: value for column, value in row.items() if column not in NESTED}
+            for entry in self.implementations
+            for row in entry[rows]
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        document = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        write_atomically(Path(path), json.dumps(jsonable(document), ensure_ascii=False, allow_nan=False) + "\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        try:
+            document = json.loads(Path(path).read_bytes())
+        except OSError as error:
+            raise UsageError(f"cannot read {path}: {error.strerror}") from None
+        except ValueError as error:
+            raise UsageError(f"{path} is not a molgauge record: it is not valid JSON ({error})") from None
+        if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+            raise UsageError(f'{path} is not a molgauge record: it lacks "format": "{FORMAT}"')
+        if (version := document.pop("version", None)) != VERSION:
+            raise UsageError(f"{path} has record version {version}; this molgauge reads {VERSION}. Upgrade molgauge")
+        try:
+            return cls(**document)
+        except TypeError as error:
+            raise UsageError(f"{path} is a damaged record: {error}") from None
+
+    def __repr__(self) -> str:
+        verdicts = ", ".join(f"{entry['name']} {entry['verdict']}" for entry in self.implementations)
+        return f"<Record of {self.kind} {self.method['name']}: {verdicts}>"
+
+
+def jsonable(value: Any) -> Any:
+    """Reduce a value to strict JSON. NaN and infinities become the strings that `float` reads back."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    return value if value is None or isinstance(value, str | int) else repr(value)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Write all of `text` or none of it."""
+    data = text.encode(errors="backslashreplace")
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,180 @@
+"""An implementation under test: calls it in a worker, in its own units and within its limits, and guards each answer."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+import cloudpickle
+import numpy as np
+
+from molgauge.declare import routines
+from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.errors import UsageError
+from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
+from molgauge.declare.inputs import Args, Values, size_of
+from molgauge.declare.method import Method
+from molgauge.declare.routines import Routine
+from molgauge.engine.host import Timed
+from molgauge.engine.worker import Mishap, Worker
+
+DEFAULT_TIMEOUT = 30.0
+OUR_COMPILE_SECONDS = 300.0
+
+
+class Request(NamedTuple):
+    routine: Routine
+    calls: tuple[Args, ...]
+
+
+class OutsideLimitsError(Exception):
+    """A law wanted a call that the implementation makes no claim about."""
+
+
+class Candidate:
+    def __init__(
+        self, method: Method, implementation: Implementation, timeout: float, cores: Sequence[int] = ()
+    ) -> None:
+        self.method = method
+        self._adopt(implementation)
+        self.timeout = timeout
+        self.memory: float | None = None
+        # A compile gets time of its own, which a short --timeout shortens but does not remove.
+        self._compile_seconds = OUR_COMPILE_SECONDS if implementation.is_ours else float(np.clip(2 * timeout, 15, 60))
+        self._cores = cores
+        self._worker: Worker | None = None
+        self._compiled: set[Routine] = set()
+        self.history: list[Request] = []  # all that the latest worker was asked
+        self.first_answered: Request | None = None
+        self.calls = 0
+        self.largest_answered = 0
+        self.slowest_seconds = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    @property
+    def running(self) -> bool:
+        return self._worker is not None and self._worker.alive
+
+    def start(self) -> Worker:
+        """Return the live worker, starting one if need be. A target that cannot be loaded is a `UsageError`."""
+        if self._worker is not None and self._worker.alive:
+            return self._worker
+        implementation = self.implementation
+        contract = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
+        target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
+        details = (implementation.name, implementation.root, implementation.options, contract)
+        self._worker, self.history, self._compiled = Worker(self._cores), [], set()
+        try:
+            staged = implementation.role == "peer"
+            self._worker.ask("load", target, *details, staged, seconds=self.timeout + self._compile_seconds)
+        except Mishap as mishap:
+            self.stop()
+            lead = "" if mishap.manner == "usage" else f"cannot import {implementation.name}: it "
+            raise UsageError(f"{lead}{mishap.summary}\n{mishap.detail}".strip()) from None
+        return self._worker
+
+    def stop(self) -> None:
+        if self._worker is not None:
+            self._worker.close()
+
+    @contextmanager
+    def held_to(self, seconds: float, memory: float | None = None) -> Iterator[None]:
+        """Tighten the limits on each call for a while."""
+        usual = self.timeout, self.memory
+        self.timeout, self.memory = min(seconds, self.timeout), memory
+        try:
+            yield
+        finally:
+            self.timeout, self.memory = usual
+
+    @contextmanager
+    def claiming(self, accuracy: Accuracy) -> Iterator[None]:
+        """Judge the same worker by another claim for a while."""
+        declared = self.implementation
+        self._adopt(replace(declared, accuracy=accuracy))
+        try:
+            yield
+        finally:
+            self._adopt(declared)
+
+    def __call__(self, *args: Any) -> Values:
+        return self.answers(routines.plain, args)[0]
+
+    def answers(self, routine: Routine, *calls: Args) -> list[Values]:
+        results = self.observe(routine, *calls)
+        return [self._guarded(args, result) for args, result in zip(calls, results, strict=True)]
+
+    def observe(self, routine: Routine, *calls: Args) -> list[Values]:
+        self.require_within_limits(*calls)
+        worker, request = self.start(), Request(routine, calls)
+        self.history.append(request)
+        self.calls += len(calls)
+        may_compile, started = self._may_compile(routine), time.monotonic()
+        seconds = self.timeout * len(calls) + self._compile_seconds * may_compile
+        results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=self.memory)
+        if not may_compile:
+            self.slowest_seconds = max(self.slowest_seconds, (time.monotonic() - started) / len(calls))
+        self.first_answered = self.first_answered or request
+        self.largest_answered = max(self.largest_answered, *map(size_of, calls))
+        return results
+
+    def timed(self, calls: Sequence[Args], watch_memory: bool = False) -> list[Timed]:
+        worker = self.start()
+        seconds = self.timeout * len(calls) + self._compile_seconds * self._may_compile(routines.plain)
+        timings = worker.ask("time", list(map(self.as_sent, calls)), watch_memory, seconds=seconds)
+        return [
+            timing._replace(result=self._guarded(args, timing.result))
+            for args, timing in zip(calls, timings, strict=True)
+        ]
+
+    def as_sent(self, args: Args) -> Args:
+        if self.implementation.length_unit == "angstrom":
+            return args
+        return tuple(value / self._scale(name) for name, value in zip(self.method.parameters, args, strict=True))
+
+    def require_within_limits(self, *calls: Args) -> None:
+        for name, (low, high) in self.domain.limits.items():
+            for args in calls:
+                values = np.asarray(self.method.quantities(args)[name])
+                if np.any((values < low) | (values > high)):
+                    raise OutsideLimitsError(f"outside its limits on {name}")
+
+    def _adopt(self, implementation: Implementation) -> None:
+        self.implementation = implementation
+        self.judge = self.method.judge(implementation.accuracy)
+        self.domain = self.method.domain(implementation)
+
+    def _may_compile(self, routine: Routine) -> bool:
+        """Say whether this is the first call with arrays of its layout, for which numba and its like compile anew."""
+        layout = routine if routine in (routines.column_major, routines.strided) else routines.plain
+        first = layout not in self._compiled
+        self._compiled.add(layout)
+        return first
+
+    def _scale(self, name: str) -> float:
+        return ANGSTROMS_PER_UNIT[self.implementation.length_unit] ** self.method.dimensions.get(name, 0)
+
+    def _guarded(self, args: Args, result: Values) -> Values:
+        shape = self.method.shape(*args)
+        if result.shape != shape:
+            returned = f"shape {result.shape}" if result.ndim else "a single number"
+            raise Mishap("shape", f"returned {returned}, but shape {shape} was expected")
+        if not np.isfinite(result).all():
+            place = np.argwhere(~np.isfinite(result))[0]
+            raise Mishap("finite", f"returned {result[tuple(place)]} at {place.tolist()}")
+        return result * self._scale("result")
+
+
+def _pickled(implementation: Implementation) -> bytes:
+    try:
+        return cloudpickle.dumps(implementation.target)
+    except Exception as error:
+        raise UsageError(
+            f"{implementation.name} cannot be sent to a worker ({error}). Put it in a file, and name FILE.py:NAME"
+        ) from None

@@ -1,0 +1,156 @@
+"""Puts one implementation through its method's laws."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from molgauge.declare import generic
+from molgauge.declare.inputs import Args, InputKind, Tag
+from molgauge.declare.law import Law
+from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.cases import Case, RefusedError, Violation, attempt, warm_up
+
+MOST_LOST_WORKERS = 6
+STRETCH_SECONDS, STRETCH_MEMORY = 10.0, 2e9
+SLOWEST_TO_STRETCH = 0.5  # seconds for one call
+
+
+@dataclass(frozen=True)
+class Effort:
+    passes: int  # times through all the inputs, each time with new ones
+    draws: int | None  # a further cap on inputs of each kind
+    skips: Tag
+    patient: bool  # whether stretch inputs get the full time limit
+
+
+BRIEF = Effort(passes=1, draws=2, skips=Tag.STRETCH | Tag.RACY | Tag.INVALID, patient=False)
+USUAL = Effort(passes=1, draws=None, skips=Tag(0), patient=False)
+THOROUGH = Effort(passes=5, draws=None, skips=Tag(0), patient=True)
+
+
+@dataclass
+class Tally:
+    """How one law fared."""
+
+    cases: int = 0
+    violation: Violation | None = None
+    refused: Counter[str] = field(default_factory=Counter)  # by kind of input
+    left_out: dict[str, str] = field(default_factory=dict)  # kind of input → why
+    unrejected: dict[str, str] = field(default_factory=dict)  # kind of invalid input → what happened instead
+    not_run: str = ""
+
+
+class Examination:
+    def __init__(self, candidate: Candidate, seed: int, effort: Effort = USUAL) -> None:
+        self.candidate, self.seed, self.effort = candidate, seed, effort
+        self.tallies = {name: Tally() for name in candidate.method.all_laws}
+        self._drawn: dict[tuple[str, int], list[Args]] = {}
+        self._deadly_kinds: set[str] = set()
+        self._stopped = ""
+
+    def violations(self, on_law: Callable[[Law], None] = lambda law: None) -> Iterator[Violation]:
+        """Run every law, and yield the first violation of each as it is found."""
+        for law in self.candidate.method.all_laws.values():
+            if law not in generic.GUARDS:
+                on_law(law)
+                tally = self.tallies[law.name]
+                tally.not_run = self._why_not(law)
+                for case in () if tally.not_run else self._cases(law):
+                    if violation := self._try(case, tally):
+                        yield violation
+                    if self._stopped or (tally.violation and law is not generic.rejects_invalid):
+                        break
+                if not (tally.cases or tally.violation or tally.not_run):
+                    tally.not_run = self._stopped or _why_none_ran(tally)
+        for guard in generic.GUARDS:
+            self.tallies[guard.name].cases = self.candidate.calls
+
+    def _why_not(self, law: Law) -> str:
+        implementation = self.candidate.implementation
+        if law.name in implementation.waive:
+            return implementation.waive[law.name]
+        if law.classes and implementation.accuracy.name not in law.classes:
+            return f"only for a claim of {' or '.join(law.classes)}"
+        kinds = self.candidate.method.kinds_for(law)
+        if self.candidate.domain.realistic_only and not (law.realistic and any(k.tags & Tag.REALISTIC for k in kinds)):
+            return "a tolerance is claimed for realistic input only"
+        if all(kind.tags & self.effort.skips for kind in kinds):
+            return "left out of a brief check"
+        return self._stopped
+
+    def _cases(self, law: Law) -> Iterator[Case]:
+        draws = min((cap for cap in (law.draws, self.effort.draws) if cap), default=None)
+        for turn in range(self.effort.passes):
+            for kind in self.candidate.method.kinds_for(law):
+                unrealistic = self.candidate.domain.realistic_only and not kind.tags & Tag.REALISTIC
+                if not (unrealistic or kind.tags & self.effort.skips):
+                    choices = self._stream(turn, kind.name, law.name)
+                    for args in islice(self._inputs(kind, turn), draws):
+                        yield Case(law, args, int(choices.integers(2**32)), kind.name, kind.tags)
+
+    def _inputs(self, kind: InputKind, turn: int) -> list[Args]:
+        """Draw a kind's inputs. All laws share them, and so share the reference's work."""
+        if (kind.name, turn) not in self._drawn:
+            self._drawn[kind.name, turn] = list(kind.draw(self._stream(turn, kind.name), self.candidate.domain))
+        return self._drawn[kind.name, turn]
+
+    def _stream(self, turn: int, *names: str) -> np.random.Generator:
+        """Return random numbers that do not depend on what else has run."""
+        return np.random.default_rng([self.seed, turn, *(zlib.crc32(name.encode()) for name in names)])
+
+    def _try(self, case: Case, tally: Tally) -> Violation | None:
+        """Attempt a case and count it. Return the violation if it is the first of its law."""
+        if case.kind in self._deadly_kinds:
+            tally.left_out[case.kind] = "such input ended its worker"
+            return None
+        try:
+            warm_up(self.candidate)
+            stretch = case.tags & Tag.STRETCH and not self.effort.patient
+            violation = self._stretch(case) if stretch else attempt(self.candidate, case)
+        except RefusedError:
+            tally.refused[case.kind] += 1
+            return None
+        except (OutsideLimitsError, _OutOfReachError) as error:
+            tally.left_out[case.kind] = str(error)
+            return None
+        if violation is None or violation.case.law is case.law:
+            tally.cases += 1
+        if violation is None:
+            return None
+        if case.law is generic.rejects_invalid:
+            tally.unrejected[case.kind] = violation.manner
+        elif violation.manner == "hang":
+            self._stopped = "the check stopped at a hang"
+        elif not self.candidate.running:
+            self._deadly_kinds.add(case.kind)
+            if len(self._deadly_kinds) >= MOST_LOST_WORKERS:
+                self._stopped = f"the check stopped after {MOST_LOST_WORKERS} kinds of input ended the worker"
+        broken = self.tallies[violation.case.law.name]
+        if broken.violation or violation.case.law.name in self.candidate.implementation.waive:
+            return None
+        broken.violation = violation
+        return violation
+
+    def _stretch(self, case: Case) -> Violation | None:
+        """Attempt an input on which running out of time or memory is no fault."""
+        if self.candidate.slowest_seconds > SLOWEST_TO_STRETCH:
+            raise _OutOfReachError("it would be slow; --thorough tries it")
+        with self.candidate.held_to(STRETCH_SECONDS, STRETCH_MEMORY):
+            violation = attempt(self.candidate, case)
+        if violation and violation.manner in ("hang", "memory", "refusal"):
+            raise _OutOfReachError(f"it {violation.cause}")
+        return violation
+
+
+class _OutOfReachError(Exception):
+    pass
+
+
+def _why_none_ran(tally: Tally) -> str:
+    if tally.left_out:
+        return f"its inputs were left out: {next(iter(tally.left_out.values()))}"
+    return "its inputs were refused" if tally.refused else "its inputs got no usable answer"

@@ -1,0 +1,105 @@
+"""Failures as they stand in a record: enough to show one, and to repeat it."""
+
+import hashlib
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from molgauge.declare import routines
+from molgauge.declare.errors import unknown
+from molgauge.declare.inputs import Args, Tag
+from molgauge.declare.judge import Objection
+from molgauge.declare.method import Method
+from molgauge.declare.record import Json, Record, jsonable
+from molgauge.engine.candidate import Request
+from molgauge.engine.cases import Case
+from molgauge.engine.reproduce import Recipe
+
+DEFAULT_FOLDER = Path(".molgauge", "failures")
+ALL_VALUES_UP_TO = 8
+WORST_VALUES = 4
+
+
+def describe(recipe: Recipe, original_size: int | None = None) -> Json:
+    case, cause = recipe.violation.case, recipe.violation.cause
+    failure = {
+        "manner": recipe.violation.manner,
+        "kind": case.kind,
+        "degenerate": bool(case.tags & Tag.DEGENERATE),
+        "input": _encoded(case.args),
+        "shrunk_from": original_size,
+        "seed": case.seed,
+        "prelude": [{"routine": r.routine.__name__, "calls": list(map(_encoded, r.calls))} for r in recipe.prelude],
+        "intermittent": recipe.intermittent,
+        "confirmed": recipe.confirmed,
+    }
+    if isinstance(cause, Objection):
+        return failure | _described(cause, case)
+    return failure | {"summary": f"it {cause.summary}", "detail": cause.detail}
+
+
+def restore(method: Method, law: str, failure: Json) -> tuple[Case, tuple[Request, ...]]:
+    """Return the case that a stored failure describes, and the calls to make before it."""
+    if law not in method.all_laws:
+        raise unknown("law", law, method.all_laws)
+    tags = Tag.DEGENERATE if failure["degenerate"] else Tag(0)
+    case = Case(method.all_laws[law], _decoded(failure["input"]), failure["seed"], failure["kind"], tags)
+    prelude = [Request(getattr(routines, r["routine"]), tuple(map(_decoded, r["calls"]))) for r in failure["prelude"]]
+    return case, tuple(prelude)
+
+
+def save_each(record: Record, folder: Path) -> None:
+    """Save every failure as a record of its own, and note where in `record`."""
+    for entry in record.implementations:
+        for law in entry["laws"]:
+            if failure := law["failure"]:
+                content = json.dumps(jsonable([entry["declaration"], failure["input"], failure["seed"]]))
+                name = re.sub(r"[^\w.-]+", "-", f"{record.method['name']}-{Path(entry['name']).name[-60:]}-{law['law']}")
+                path = folder / f"{name}-{hashlib.sha256(content.encode()).hexdigest()[:6]}.json"
+                alone = {**entry, "laws": [law], "timings": []}
+                try:
+                    replace(record, kind="check", implementations=[alone]).save(path)
+                    failure["file"] = str(path)
+                except OSError as error:
+                    failure["unsaved"] = f"{folder}: {error.strerror}"
+
+
+def _described(objection: Objection, case: Case) -> Json:
+    measurement = objection.measurement
+    excess = measurement.discrepancy - (0 if objection.allowed is None else objection.allowed)
+    shown = np.argsort(-excess, axis=None, kind="stable")[:WORST_VALUES]
+    if excess.size <= ALL_VALUES_UP_TO:
+        shown = np.arange(excess.size)
+    values = [
+        {
+            "index": [int(axis) for axis in np.unravel_index(flat, excess.shape)],
+            "expected": float(measurement.expected.flat[flat]),
+            "actual": float(measurement.actual.flat[flat]),
+            "allowed": None if objection.allowed is None else float(objection.allowed.flat[flat]),
+        }
+        for flat in shown
+    ]
+    same_input = all(np.array_equal(a, b) for a, b in zip(measurement.args, case.args, strict=False))
+    return {
+        "summary": f"{measurement.setting}, {objection.reason}" if measurement.setting else objection.reason,
+        "relation": measurement.relation,
+        "values": values,
+        "values_in_all": excess.size,
+        "changed_input": None if same_input else _encoded(measurement.args),
+    }
+
+
+def _encoded(args: Args) -> list[Any]:
+    return [
+        {"dtype": np.asarray(argument).dtype.name, "shape": list(np.shape(argument)), "values": jsonable(argument)}
+        for argument in args
+    ]
+
+
+def _decoded(stored: list[Any]) -> Args:
+    arrays = [np.array(argument["values"], dtype=argument["dtype"]).reshape(argument["shape"]) for argument in stored]
+    return tuple(array if array.ndim else array.item() for array in arrays)

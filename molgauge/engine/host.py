@@ -1,0 +1,142 @@
+"""The inside of a worker process: loads one implementation, and calls it on request."""
+
+import contextlib
+import ctypes
+import faulthandler
+import fcntl
+import functools
+import gc
+import os
+import pickle
+import re
+import resource
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from molgauge.declare.errors import UsageError
+from molgauge.declare.inputs import Args, Values
+from molgauge.declare.routines import NotNumbersError, Routine, as_values
+from molgauge.engine.loading import load
+from molgauge.engine.signature import Contract, require_fit
+
+LINUX = sys.platform == "linux"
+
+
+class Raised(NamedTuple):
+    """An exception, in a form that the harness can read without the implementation's own classes."""
+
+    manner: str
+    summary: str
+    detail: str
+
+
+class Timed(NamedTuple):
+    seconds: float
+    result: Values
+    peak_bytes: int | None
+
+
+class Host:
+    """The requests that a worker answers."""
+
+    def load(
+        self, target: str | bytes, name: str, root: str, options: Mapping[str, Any], contract: Contract, staged: bool
+    ) -> None:
+        self._target: Any = pickle.loads(target) if isinstance(target, bytes) else load(target, root)
+        self._options, self._staged = options, staged and hasattr(self._target, "prepare")
+        require_fit(self._target, target if isinstance(target, str) else name, contract, options)
+
+    def run(self, routine: Routine, calls: list[Args]) -> list[Values]:
+        function = functools.partial(self._target, **self._options)
+        return [as_values(result) for result in routine(function, *map(_owned, calls))]
+
+    def time(self, calls: list[Args], watch_memory: bool) -> list[Timed]:
+        return [self._time(_owned(args), watch_memory) for args in calls]
+
+    def _time(self, args: Args, watch_memory: bool) -> Timed:
+        native = self._target.prepare(*args, **self._options) if self._staged else None
+        baseline = _reset_peak() if watch_memory else None
+        start = time.perf_counter()
+        # Reading the result is timed too, since a lazy one has not been computed yet.
+        raw = self._target.compute(native) if self._staged else as_values(self._target(*args, **self._options))
+        seconds = time.perf_counter() - start
+        peak = None if baseline is None else max(_peak() - baseline, 0)
+        return Timed(seconds, as_values(self._target.collect(raw)) if self._staged else raw, peak)
+
+
+def serve(channel: int, lifeline: int, cores: list[int]) -> None:
+    """Answer requests until the harness goes away."""
+    if sys.platform == "linux":
+        # When the harness dies, however it dies, the kernel kills this process group.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        with contextlib.suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        if cores:
+            os.sched_setaffinity(0, cores)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    faulthandler.enable(all_threads=False)
+    faulthandler.register(signal.SIGUSR1, all_threads=False)
+    # Bytecode is keyed on whole seconds, so a quick edit could be checked as its old self.
+    sys.dont_write_bytecode = True
+    sys.argv[1:] = []
+    os.set_inheritable(channel, False)
+    host, connection = Host(), Connection(channel)
+    with contextlib.suppress(EOFError):
+        while True:
+            request, arguments = connection.recv()
+            connection.send(_outcome(getattr(host, request), arguments))
+
+
+def _outcome(request: Callable[..., Any], arguments: Args) -> Any:
+    try:
+        return request(*arguments)
+    except UsageError as error:
+        return Raised("usage", str(error), "")
+    except NotNumbersError as error:
+        return Raised("shape", str(error), "")
+    except SystemExit as error:
+        return Raised("exit", f"called exit({error.code!r})", _their_frames(error))
+    except BaseException as error:
+        refusal = isinstance(error, ValueError | NotImplementedError)
+        manner = "refusal" if refusal else "memory" if isinstance(error, MemoryError) else "exception"
+        message = " ".join(str(error).split())[:400]
+        return Raised(manner, f"raised {type(error).__name__}{': ' * bool(message)}{message}", _their_frames(error))
+
+
+def _their_frames(error: BaseException) -> str:
+    harness = tuple(str(Path(__file__).parents[1] / folder) for folder in ("engine", "declare"))
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*harness, "<frozen"))]
+    return "\n".join(f"{frame.filename}:{frame.lineno} in {frame.name}: {frame.line}" for frame in frames[-3:])
+
+
+def _owned(args: Args) -> Args:
+    """Give the implementation writable, C-ordered arrays that share memory with nothing."""
+    return tuple(argument.copy() if isinstance(argument, np.ndarray) else argument for argument in args)
+
+
+def _reset_peak() -> int:
+    """Return the level from which the next call's peak memory counts."""
+    gc.collect()
+    if LINUX:
+        # Without this, memory that the allocator kept from earlier calls would be reused unseen.
+        with contextlib.suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
+        with contextlib.suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")
+    return _peak()
+
+
+def _peak() -> int:
+    if LINUX and (found := re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())):
+        return int(found[1]) * 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1024 if LINUX else 1)

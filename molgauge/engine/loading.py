@@ -1,0 +1,61 @@
+"""Imports the function that a target names."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from molgauge.declare.errors import UsageError, unknown
+
+
+def load(target: str, root: str) -> Callable[..., Any]:
+    """Import `file.py:name` or `package.module:name`, looking first in the folder `root`."""
+    place, _, name = target.rpartition(":")
+    if not place or not name:
+        raise UsageError(f"a target is FILE.py:NAME or MODULE:NAME, not {target!r}")
+    if place.endswith(".py") or "/" in place:
+        _search_first(Path(root))
+        found: Any = _import_file(Path(root, Path(place).expanduser()))
+    else:
+        if not place.startswith("molgauge."):
+            _search_first(Path(root))
+        found = importlib.import_module(place)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            functions = [key for key, value in vars(found).items() if callable(value) and not key.startswith("_")]
+            raise unknown(f"function in {place}", part, functions)
+        found = getattr(found, part)
+    if not callable(found):
+        raise UsageError(f"{target} is {type(found).__name__}, not a function")
+    return found
+
+
+def _search_first(folder: Path) -> None:
+    if str(folder) not in sys.path[:2]:
+        sys.path.insert(0, str(folder))
+
+
+def _import_file(file: Path) -> ModuleType:
+    if not file.is_file():
+        raise UsageError(f"there is no file {file}")
+    # A file in a package is imported under its full name, so that its relative imports work.
+    top, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
+    while (top / "__init__.py").is_file():
+        top, parts = top.parent, [top.name, *parts]
+    _search_first(top)
+    name = ".".join(parts)
+    if top != file.parent and not any("." in part for part in parts):
+        return importlib.import_module(name)
+    if name in sys.modules:
+        if getattr(sys.modules[name], "__file__", None) == str(file):
+            return sys.modules[name]
+        name = f"molgauge_target_{name}"
+    spec = importlib.util.spec_from_file_location(name, file)
+    if spec is None or spec.loader is None:
+        raise UsageError(f"{file} is not a Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

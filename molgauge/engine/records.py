@@ -1,0 +1,84 @@
+"""What all records share: provenance, and the entry for one implementation."""
+
+import datetime
+import os
+import platform
+import re
+import secrets
+import subprocess
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Literal
+
+from molgauge import __version__
+from molgauge.declare.errors import UsageError
+from molgauge.declare.implementation import Implementation
+from molgauge.declare.method import Method
+from molgauge.declare.record import Json, Record, jsonable
+
+Progress = Callable[[str, float], None]  # what is being done, and the fraction of the work behind
+
+
+def silent(activity: str, done: float) -> None:
+    pass
+
+
+def settled(seed: int | None, timeout: float) -> Json:
+    """Return the settings that every run has, with a fresh seed if none was given."""
+    if seed is not None and seed < 0:
+        raise UsageError(f"the seed must be a whole number from 0 up, not {seed}")
+    if not timeout > 0:
+        raise UsageError(f"the timeout must be a positive number of seconds, not {timeout}")
+    return {"seed": secrets.randbelow(10**9) if seed is None else seed, "timeout": timeout}
+
+
+def new_entry(implementation: Implementation, named: bool) -> Json:
+    """Start an implementation's entry. A peer decides the exit status only when it was named."""
+    missing = implementation.missing
+    return {
+        "name": implementation.name,
+        "accuracy": str(implementation.accuracy),
+        "declaration": jsonable(implementation.to_json()),
+        "decides": named or (implementation.role != "peer" and not missing),
+        "verdict": ("error" if named else "unavailable") if missing else "passed",
+        "reason": missing,
+        "laws": [],
+    }
+
+
+def new_record(kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]) -> Record:
+    about = {"name": method.name, "parameters": list(method.parameters), "item": method.item, "unit": method.unit}
+    peers = [entry["declaration"]["distribution"] for entry in entries]
+    return Record(kind, about, settings, entries, _provenance(["numpy", "scipy", "numba", *filter(None, peers)]))
+
+
+def _provenance(packages: Iterable[str]) -> Json:
+    versions: dict[str, Any] = {"molgauge": __version__, "python": platform.python_version()}
+    for package in packages:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return {
+        "time": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        "commit": _commit(),
+        "versions": versions,
+        "system": platform.platform(),
+        "processor": _processor(),
+        "cores": os.cpu_count(),
+    }
+
+
+def _commit() -> str | None:
+    """Return the commit of the repository around the current folder."""
+    with suppress(OSError, subprocess.SubprocessError):
+        command = ["git", "rev-parse", "HEAD"]
+        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=5).stdout.strip()
+    return None
+
+
+def _processor() -> str:
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return found[1]
+    return platform.processor() or platform.machine()

@@ -1,0 +1,64 @@
+"""`replay`: repeats the failures of a stored record, each in a fresh worker."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from molgauge.declare.errors import UsageError
+from molgauge.declare.implementation import Implementation
+from molgauge.declare.method import Method
+from molgauge.declare.record import Json, Record
+from molgauge.engine import failures
+from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.cases import RefusedError
+from molgauge.engine.check import law_row
+from molgauge.engine.examination import Tally
+from molgauge.engine.records import Progress, new_entry, new_record
+from molgauge.engine.reproduce import Recipe, repeat
+
+INTERMITTENT_SECONDS = 20.0
+USUAL_SECONDS = 0.5  # a failure that came at once may still have come by chance
+
+
+def replay(method: Method, stored: Record, instead: Implementation | None, timeout: float, progress: Progress) -> Record:
+    """Run each stored failure against its implementation as it is now, or against `instead`."""
+    entries = []
+    for old in stored.implementations:
+        if failed := [row for row in old["laws"] if row["failure"]]:
+            implementation = _implementation(Implementation.from_json(old["declaration"]), instead)
+            entry = new_entry(implementation, named=True)
+            if entry["reason"]:
+                raise UsageError(f"{implementation.name} is {entry['reason']}")
+            with Candidate(method, implementation, timeout) as candidate:
+                for position, row in enumerate(failed):
+                    progress(f"replaying {row['law']} on {implementation.name}", position / len(failed))
+                    entry["laws"].append(_again(candidate, row))
+            statuses = {row["status"] for row in entry["laws"]}
+            entry["verdict"] = "failed" if "failed" in statuses else "passed" if "held" in statuses else "unchecked"
+            entries.append(entry)
+    if not entries:
+        raise UsageError("this record holds no failure to replay")
+    return new_record("replay", method, {"timeout": timeout}, entries)
+
+
+def _implementation(stored: Implementation, instead: Implementation | None) -> Implementation:
+    if instead:
+        # A bare function takes the failed one's place, claim and all; a declaration speaks for itself.
+        bare = instead == Implementation(instead.name, instead.target)
+        return replace(stored, name=instead.name, target=instead.target, root=instead.root) if bare else instead
+    if not stored.target:
+        raise UsageError(f"{stored.name} was a function with no file of its own: name a target to replay this on")
+    return stored if Path(stored.root).is_dir() else replace(stored, root=str(Path.cwd()))
+
+
+def _again(candidate: Candidate, row: Json) -> Json:
+    case, prelude = failures.restore(candidate.method, row["law"], row["failure"])
+    intermittent, tally, failure = row["failure"]["intermittent"], Tally(), None
+    try:
+        found, tally.cases = repeat(candidate, case, prelude, INTERMITTENT_SECONDS if intermittent else USUAL_SECONDS)
+        if found:
+            case, failure = found.case, failures.describe(Recipe(found, prelude, tally.cases > 1, confirmed=True))
+    except RefusedError:
+        tally.cases, tally.refused[case.kind] = 1, 1
+    except OutsideLimitsError as error:
+        tally.not_run = f"the input is {error}"
+    return law_row(case.law, candidate.implementation, tally, failure)

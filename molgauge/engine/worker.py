@@ -1,0 +1,137 @@
+"""A worker process, from the outside. Nothing that happens in it can take the harness down."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from multiprocessing import Pipe
+from typing import Any, NoReturn
+
+import psutil
+
+from molgauge.engine.host import Raised
+
+THREAD_VARIABLES = (
+    "NUMBA_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+POLL_SECONDS = 0.05
+KEPT_OUTPUT_BYTES = 4000
+
+
+class Mishap(Exception):
+    """A call that gave no usable answer.
+
+    The manner is one of: exception, refusal, crash, exit, hang, memory, shape, finite, usage.
+    """
+
+    def __init__(self, manner: str, summary: str, detail: str = "") -> None:
+        super().__init__(summary)
+        self.manner, self.summary, self.detail = manner, summary, detail
+
+
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
+
+
+class Worker:
+    def __init__(self, cores: Sequence[int] = ()) -> None:
+        """Start a process, held to `cores` and as many threads if any are given."""
+        self._connection, far_end = Pipe()
+        lifeline, self._lifeline = os.pipe()
+        start = (
+            f"import sys; sys.path[:] = {[str(folder) for folder in sys.path]!r}; "
+            f"from molgauge.engine.host import serve; serve({far_end.fileno()}, {lifeline}, {list(cores)})"
+        )
+        threads = dict.fromkeys(THREAD_VARIABLES, str(len(cores))) if cores else {}
+        self._process = subprocess.Popen(
+            [sys.executable, "-u", "-c", start],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=(far_end.fileno(), lifeline),
+            env={**os.environ, **threads},
+            start_new_session=True,  # so that whatever it starts can be killed with it
+        )
+        far_end.close()
+        os.close(lifeline)
+        self._output = b""
+        self._reader = threading.Thread(target=self._keep_last_output, daemon=True)
+        self._reader.start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._connection.closed
+
+    def ask(self, request: str, *arguments: Any, seconds: float, memory: float | None = None) -> Any:
+        """Return the answer of `Host.request(*arguments)`, or raise a `Mishap`."""
+        self._output = b""
+        try:
+            self._connection.send((request, arguments))
+            self._wait(seconds, memory or psutil.virtual_memory().total / 2)
+            reply = self._connection.recv()
+        except (EOFError, OSError, psutil.Error):
+            self._report_death()
+        if isinstance(reply, Raised):
+            raise Mishap(*reply)
+        return reply
+
+    def close(self) -> None:
+        """Kill the process and everything that it started."""
+        if not self.alive:
+            return
+        strays = []
+        with contextlib.suppress(psutil.Error):
+            strays = psutil.Process(self._process.pid).children(recursive=True)
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for stray in strays:  # those that left the process group
+            with contextlib.suppress(psutil.Error):
+                stray.kill()
+        self._process.wait()
+        self._connection.close()
+        os.close(self._lifeline)
+        self._reader.join(timeout=1)
+
+    def _wait(self, seconds: float, memory: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._connection.poll(POLL_SECONDS):
+            if self._process.poll() is not None:
+                raise EOFError
+            if psutil.Process(self._process.pid).memory_info().rss > memory:
+                self._give_up("memory", f"took more than {memory / 1e9:.1f} GB of memory")
+            if time.monotonic() > deadline:
+                self._process.send_signal(signal.SIGUSR1)  # it prints where it is
+                time.sleep(POLL_SECONDS)
+                self._give_up("hang", f"timed out: no answer within {seconds:.3g} s")
+
+    def _report_death(self) -> NoReturn:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=2)
+        status = self._process.returncode
+        if status is None:
+            self._give_up("crash", "crashed its worker by closing the channel to the harness")
+        if status >= 0:
+            self._give_up("exit", f"ended its process with exit status {status}")
+        self._give_up("crash", f"crashed: {signal.strsignal(-status)} (signal {-status})")
+
+    def _give_up(self, manner: str, summary: str) -> NoReturn:
+        self.close()
+        lines = self._output.decode(errors="replace").splitlines()
+        ours = ("molgauge/engine/", "molgauge/declare/", '"<string>"', "Extension modules:")
+        theirs = [line.strip()[:200] for line in lines if line.strip() and not any(part in line for part in ours)]
+        raise Mishap(manner, summary, "\n".join(theirs[-6:]))
+
+    def _keep_last_output(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as stream:
+            while chunk := os.read(stream.fileno(), 1 << 16):
+                self._output = (self._output + chunk)[-KEPT_OUTPUT_BYTES:]
