@@ -43,7 +43,13 @@ def _any_difference(judge: Any, measurement: Measurement) -> Objection | None:
     return None if np.array_equal(measurement.expected, measurement.actual) else Objection("it changed", measurement)
 
 
-@law("inputs-unchanged", "A call leaves its arguments as they were.", on=SMALL | Tag.COSTLY, draws=1, judge=_any_difference)
+@law(
+    "inputs-unchanged",
+    "A call leaves its arguments as they were.",
+    on=SMALL | Tag.COSTLY,
+    draws=1,
+    judge=_any_difference,
+)
 def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
     after = trial.observe(routines.arguments_after, args)
     for name, sent, left in zip(trial.method.parameters, trial.as_sent(args), after, strict=True):
@@ -75,8 +81,9 @@ def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measureme
     for change, other in trial.method.variations(rng, trial.domain, *args):
         before, after = trial.answers(routines.refilled, args, other)
         setting = f"in a second call with {change}"
-        if np.array_equal(before, after):
-            yield Measurement(other, trial.method.truth(*other), after, f"{setting}, which got the first call's answer")
+        # If the first answer is wrong too, the fault is not staleness.
+        if not trial.judge.objection(Measurement(args, trial.method.truth(*args), before)):
+            yield Measurement(other, trial.method.truth(*other), after, setting)
         yield Measurement(other, trial(*other), after, f"{setting}, against new arrays", to_round_off=True)
 
 

@@ -107,11 +107,18 @@ class MeanError(Judge):
             return super().objection(measurement)
         # One input is only a sample of those that the claim is about.
         slack = 1 + self.SAMPLING_SLACK / np.sqrt(measurement.actual.size)
-        limit = self.accuracy.value * slack * (2 if measurement.sources else 1)
-        error = measurement.discrepancy.mean()
-        if error <= limit:
-            return None
-        return Objection(f"the mean absolute error is {error:.3g}; this input allows {limit:.3g}", measurement)
+        return _mean_beyond(measurement, self.accuracy.value * slack * (2 if measurement.sources else 1))
+
+    def over_everything(self, measurement: Measurement) -> Objection | None:
+        """Judge a measurement of all the inputs that the claim is about."""
+        return _mean_beyond(measurement, self.accuracy.value)
+
+
+def _mean_beyond(measurement: Measurement, limit: float) -> Objection | None:
+    error = measurement.discrepancy.mean()
+    if error <= limit:
+        return None
+    return Objection(f"the mean absolute error is {error:.3g}; the limit is {limit:.3g}", measurement)
 
 
 def beyond(measurement: Measurement, allowed: Values) -> Objection | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from molgauge.declare.inputs import Args, Domain, InputKind, Tag, Values
-from molgauge.declare.judge import Measurement, Objection
+from molgauge.declare.judge import Judge, Measurement, Objection
 
 if TYPE_CHECKING:
     from molgauge.declare.method import Method
@@ -19,6 +19,7 @@ class Trial(Protocol):
 
     method: Method
     domain: Domain
+    judge: Judge
 
     def __call__(self, *args: Any) -> Values:
         """Return its answer, known to be finite and of the right shape."""

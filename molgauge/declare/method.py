@@ -51,9 +51,11 @@ class Method:
     quick_reference: Callable[..., Values] | None = None  # the reference's answer, found sooner
     degenerate: Callable[..., bool] = lambda *args: False  # whether a valid input may be refused
     # (args, fails, the row that was most wrong): see the module `shrinking`
-    shrink: Callable[[Args, shrinking.Fails, int], object] = lambda args, fails, _: shrinking.rounder_numbers(args, fails)
-    # (trial, rng) → the classes that an implementation's errors look like, strictest first
-    likely_classes: Callable[[Trial, Generator], Iterator[Accuracy]] = lambda trial, rng: iter(())
+    shrink: Callable[[Args, shrinking.Fails, int], object] = lambda args, fails, _: shrinking.rounder_numbers(
+        args, fails
+    )
+    # (trial, rng, its claim) → the classes that an implementation's errors look like, strictest first
+    likely_classes: Callable[[Trial, Generator, Accuracy], Iterator[Accuracy]] = lambda *_: iter(())
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -68,9 +70,23 @@ class Method:
     def truth(self, *args: Any) -> Values:
         return np.asarray((self.quick_reference or self.reference)(*args), dtype=np.float64)
 
+    def workload_inputs(self) -> dict[str, Args]:
+        sizes = ((name, workload, size) for name, workload in self.workloads.items() for size in workload.sizes)
+        return {f"{name}-{size}": workload.build(size) for name, workload, size in sizes}
+
     def quantities(self, args: Args) -> dict[str, Any]:
         """Return what an implementation may set limits on: each argument, and the number of rows."""
         return {**dict(zip(self.parameters, args, strict=True)), f"{self.item}s": len(args[0])}
+
+    def in_unit(self, args: Args, length_unit: str) -> Args:
+        """Convert arguments from ångström."""
+        if length_unit == "angstrom":
+            return args
+        return tuple(value / self.scale(name, length_unit) for name, value in zip(self.parameters, args, strict=True))
+
+    def scale(self, name: str, length_unit: str) -> float:
+        """Return what converts a parameter, or "result", to ångström."""
+        return ANGSTROMS_PER_UNIT[length_unit] ** self.dimensions.get(name, 0)
 
     def kinds_for(self, law: Law) -> Sequence[InputKind]:
         return [kind for kind in self.inputs if kind.tags & law.on] if isinstance(law.on, Tag) else law.on

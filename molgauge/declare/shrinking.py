@@ -45,9 +45,9 @@ def first_failing(args: Args, position: int, values: Sequence[object], fails: Fa
     return args
 
 
-def rounder_numbers(args: Args, fails: Fails) -> Args:
-    """Round each argument to as few decimals as still fail."""
-    for position, argument in enumerate(args):
-        rounded = [np.round(argument, decimals) + 0.0 for decimals in (0, 1, 2, 3, 4, 6, 9)]
+def rounder_numbers(args: Args, fails: Fails, positions: Sequence[int] | None = None) -> Args:
+    """Round each argument, or those at `positions`, to as few decimals as still fail."""
+    for position in range(len(args)) if positions is None else positions:
+        rounded = [np.round(args[position], decimals) + 0.0 for decimals in (0, 1, 2, 3, 4, 6, 9)]
         args = first_failing(args, position, [value if value.ndim else value.item() for value in rounded], fails)
     return args

@@ -12,14 +12,13 @@ import numpy as np
 from molgauge.declare import routines
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.errors import UsageError
-from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
+from molgauge.declare.implementation import Implementation
 from molgauge.declare.inputs import Args, Values, size_of
 from molgauge.declare.method import Method
 from molgauge.declare.routines import Routine
 from molgauge.engine.host import Timed
 from molgauge.engine.worker import Mishap, Worker
 
-DEFAULT_TIMEOUT = 30.0
 OUR_COMPILE_SECONDS = 300.0
 
 
@@ -83,6 +82,10 @@ class Candidate:
         if self._worker is not None:
             self._worker.close()
 
+    def pause(self) -> None:
+        if self._worker is not None:
+            self._worker.pause()
+
     @contextmanager
     def held_to(self, seconds: float, memory: float | None = None) -> Iterator[None]:
         """Tighten the limits on each call for a while."""
@@ -134,9 +137,7 @@ class Candidate:
         ]
 
     def as_sent(self, args: Args) -> Args:
-        if self.implementation.length_unit == "angstrom":
-            return args
-        return tuple(value / self._scale(name) for name, value in zip(self.method.parameters, args, strict=True))
+        return self.method.in_unit(args, self.implementation.length_unit)
 
     def require_within_limits(self, *calls: Args) -> None:
         for name, (low, high) in self.domain.limits.items():
@@ -157,9 +158,6 @@ class Candidate:
         self._compiled.add(layout)
         return first
 
-    def _scale(self, name: str) -> float:
-        return ANGSTROMS_PER_UNIT[self.implementation.length_unit] ** self.method.dimensions.get(name, 0)
-
     def _guarded(self, args: Args, result: Values) -> Values:
         shape = self.method.shape(*args)
         if result.shape != shape:
@@ -168,7 +166,7 @@ class Candidate:
         if not np.isfinite(result).all():
             place = np.argwhere(~np.isfinite(result))[0]
             raise Mishap("finite", f"returned {result[tuple(place)]} at {place.tolist()}")
-        return result * self._scale("result")
+        return result * self.method.scale("result", self.implementation.length_unit)
 
 
 def _pickled(implementation: Implementation) -> bytes:

@@ -16,13 +16,14 @@ from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import Violation
 from molgauge.engine.diagnosis import class_met, constant_factor
 from molgauge.engine.examination import THOROUGH, USUAL, Effort, Examination, Tally
-from molgauge.engine.records import Progress, new_entry, new_record
-from molgauge.engine.reproduce import Recipe, recipe_for
+from molgauge.engine.records import Progress, new_entry, new_record, part_of
+from molgauge.engine.recipes import Recipe, recipe_for
 from molgauge.engine.shrink import shrink
 
 # The first failure is the one that people read, so it gets the most care. The rest often share its cause.
 FIRST_SHRINK_SECONDS, LATER_SHRINK_SECONDS = 12.0, 2.0
 REPRODUCE_SECONDS = 10.0
+CONFIRMING_SECONDS = 30.0  # in all: each fresh worker may have to compile
 
 
 def check(
@@ -35,10 +36,7 @@ def check(
 ) -> Record:
     entries = [new_entry(implementation, named) for implementation in implementations]
     for position, (implementation, entry) in enumerate(zip(implementations, entries, strict=True)):
-
-        def report(activity: str, done: float, position: int = position) -> None:
-            progress(activity, (position + done) / len(entries))
-
+        report = part_of(progress, position / len(entries), 1 / len(entries))
         if entry["verdict"] == "passed":
             with Candidate(method, implementation, settings["timeout"]) as candidate:
                 effort = THOROUGH if settings["thorough"] else USUAL
@@ -64,11 +62,12 @@ def examine(candidate: Candidate, entry: Json, seed: int, effort: Effort, progre
 
     try:
         found = [v for v in examination.violations(on_law) if not _is_advice(v.case.law, implementation)]
-        described = {}
+        described, deadline = {}, time.monotonic() + CONFIRMING_SECONDS
         for position, violation in enumerate(found):
             report(f"shrinking the failure of {violation.case.law.name}")
             seconds = LATER_SHRINK_SECONDS if position or not entry["decides"] else FIRST_SHRINK_SECONDS
-            described[violation.case.law.name] = _failure(candidate, violation, seconds if explain else 0)
+            confirm = explain and time.monotonic() < deadline
+            described[violation.case.law.name] = explained(candidate, violation, seconds * explain, confirm)
         entry["laws"] = [
             law_row(law, implementation, examination.tallies[law.name], described.get(law.name)) for law in laws
         ]
@@ -117,8 +116,8 @@ def _is_advice(law: Law, implementation: Implementation) -> bool:
     return law is generic.rejects_invalid and not implementation.is_ours
 
 
-def _failure(candidate: Candidate, violation: Violation, seconds: float) -> Json:
-    if not seconds:
-        return failures.describe(Recipe(violation))
-    recipe = recipe_for(candidate, shrink(candidate, violation, seconds), violation, REPRODUCE_SECONDS)
+def explained(candidate: Candidate, violation: Violation, seconds: float, confirm: bool) -> Json:
+    """Describe a violation, after shrinking it for `seconds` and, if asked, seeing it again in a fresh worker."""
+    shrunk = shrink(candidate, violation, seconds) if seconds else violation
+    recipe = recipe_for(candidate, shrunk, violation, REPRODUCE_SECONDS) if confirm else Recipe(shrunk)
     return failures.describe(recipe, len(violation.case.args[0]) if violation.case.args else None)

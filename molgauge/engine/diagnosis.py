@@ -46,11 +46,11 @@ def constant_factor(candidate: Candidate, seed: int) -> Json | None:
 
 def class_met(candidate: Candidate, seed: int, on_class: Callable[[Accuracy], None]) -> Accuracy | None:
     """Return the strictest other class under which every law holds. Each is proved by a check, not guessed."""
-    likely = []
+    likely, claimed = [], candidate.implementation.accuracy
     with suppress(Mishap, OutsideLimitsError):
-        likely = list(candidate.method.likely_classes(candidate, np.random.default_rng(seed)))
-    for accuracy in likely:
-        if accuracy != candidate.implementation.accuracy:
+        likely = list(candidate.method.likely_classes(candidate, np.random.default_rng(seed), claimed))
+    for accuracy in dict.fromkeys(likely):
+        if accuracy != claimed:
             on_class(accuracy)
             with candidate.claiming(accuracy):
                 found = Examination(candidate, seed).violations()

@@ -17,9 +17,8 @@ from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record, jsonable
 from molgauge.engine.candidate import Request
 from molgauge.engine.cases import Case
-from molgauge.engine.reproduce import Recipe
+from molgauge.engine.recipes import Recipe
 
-DEFAULT_FOLDER = Path(".molgauge", "failures")
 ALL_VALUES_UP_TO = 8
 WORST_VALUES = 4
 
@@ -58,7 +57,9 @@ def save_each(record: Record, folder: Path) -> None:
         for law in entry["laws"]:
             if failure := law["failure"]:
                 content = json.dumps(jsonable([entry["declaration"], failure["input"], failure["seed"]]))
-                name = re.sub(r"[^\w.-]+", "-", f"{record.method['name']}-{Path(entry['name']).name[-60:]}-{law['law']}")
+                name = re.sub(
+                    r"[^\w.-]+", "-", f"{record.method['name']}-{Path(entry['name']).name[-60:]}-{law['law']}"
+                )
                 path = folder / f"{name}-{hashlib.sha256(content.encode()).hexdigest()[:6]}.json"
                 alone = {**entry, "laws": [law], "timings": []}
                 try:

@@ -21,8 +21,9 @@ from molgauge.declare.record import Json, Record, jsonable
 Progress = Callable[[str, float], None]  # what is being done, and the fraction of the work behind
 
 
-def silent(activity: str, done: float) -> None:
-    pass
+def part_of(progress: Progress, start: float, share: float, heading: str = "") -> Progress:
+    """Return the progress of one stretch of the work."""
+    return lambda activity, done: progress(heading + activity, start + share * done)
 
 
 def settled(seed: int | None, timeout: float) -> Json:
@@ -48,7 +49,9 @@ def new_entry(implementation: Implementation, named: bool) -> Json:
     }
 
 
-def new_record(kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]) -> Record:
+def new_record(
+    kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]
+) -> Record:
     about = {"name": method.name, "parameters": list(method.parameters), "item": method.item, "unit": method.unit}
     peers = [entry["declaration"]["distribution"] for entry in entries]
     return Record(kind, about, settings, entries, _provenance(["numpy", "scipy", "numba", *filter(None, peers)]))

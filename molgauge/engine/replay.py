@@ -13,13 +13,15 @@ from molgauge.engine.cases import RefusedError
 from molgauge.engine.check import law_row
 from molgauge.engine.examination import Tally
 from molgauge.engine.records import Progress, new_entry, new_record
-from molgauge.engine.reproduce import Recipe, repeat
+from molgauge.engine.recipes import Recipe, repeat
 
 INTERMITTENT_SECONDS = 20.0
 USUAL_SECONDS = 0.5  # a failure that came at once may still have come by chance
 
 
-def replay(method: Method, stored: Record, instead: Implementation | None, timeout: float, progress: Progress) -> Record:
+def replay(
+    method: Method, stored: Record, instead: Implementation | None, timeout: float, progress: Progress
+) -> Record:
     """Run each stored failure against its implementation as it is now, or against `instead`."""
     entries = []
     for old in stored.implementations:

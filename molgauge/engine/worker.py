@@ -63,7 +63,7 @@ class Worker:
         )
         far_end.close()
         os.close(lifeline)
-        self._output = b""
+        self._output, self._paused = b"", False
         self._reader = threading.Thread(target=self._keep_last_output, daemon=True)
         self._reader.start()
 
@@ -75,6 +75,9 @@ class Worker:
         """Return the answer of `Host.request(*arguments)`, or raise a `Mishap`."""
         self._output = b""
         try:
+            if self._paused:
+                self._paused = False
+                os.killpg(self._process.pid, signal.SIGCONT)
             self._connection.send((request, arguments))
             self._wait(seconds, memory or psutil.virtual_memory().total / 2)
             reply = self._connection.recv()
@@ -83,6 +86,13 @@ class Worker:
         if isinstance(reply, Raised):
             raise Mishap(*reply)
         return reply
+
+    def pause(self) -> None:
+        """Freeze the process until its next request, so that its idle threads cannot slow another's turn."""
+        if self.alive:
+            self._paused = True
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGSTOP)
 
     def close(self) -> None:
         """Kill the process and everything that it started."""

@@ -21,7 +21,9 @@ class Recipe:
     confirmed: bool = False  # seen again in a fresh worker
 
 
-def repeat(candidate: Candidate, case: Case, prelude: tuple[Request, ...], seconds: float) -> tuple[Violation | None, int]:
+def repeat(
+    candidate: Candidate, case: Case, prelude: tuple[Request, ...], seconds: float
+) -> tuple[Violation | None, int]:
     """Try a case in a fresh worker, again and again for `seconds`. Return what was found, and on which try."""
     candidate.stop()
     rehearse(candidate, prelude)

@@ -1,0 +1,6 @@
+"""`python -m molgauge`."""
+
+from molgauge.cli import main
+
+if __name__ == "__main__":
+    main()

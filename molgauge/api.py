@@ -1,0 +1,143 @@
+"""The Python interface. The commands are thin wrappers round it."""
+
+import functools
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from molgauge import catalog
+from molgauge.declare import defaults
+from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.errors import UsageError
+from molgauge.declare.inputs import Args
+from molgauge.declare.method import Method
+from molgauge.declare.record import Record
+from molgauge.declare.registry import Registry, Target
+from molgauge.engine import bench as benching
+from molgauge.engine import check as checking
+from molgauge.engine import replay as replaying
+from molgauge.engine.loading import load
+from molgauge.engine.records import settled
+from molgauge.report.progress import shown
+
+Place = str | os.PathLike[str]
+
+
+def get(method: str, implementation: str = "cpu") -> Callable[..., Any]:
+    """Return an implementation as a plain function, which runs in this process.
+
+    >>> get("sasa", "reference")([[0, 0, 0]], [1.7], 1.4).round(6).tolist()
+    [120.762822]
+    """
+    registry = Registry(catalog.methods())
+    declared = registry.method(method)
+    (found,) = registry.resolve(declared, [implementation], Accuracy())
+    if found.missing:
+        raise UsageError(f"{found.name} is {found.missing}")
+    function = load(found.target, found.root) if isinstance(found.target, str) else found.target
+    if found.options:
+        function = functools.partial(function, **found.options)
+    if found.length_unit == "angstrom":
+        return function
+
+    def in_angstroms(*args: Any) -> Any:
+        result = function(*declared.in_unit(_as_arrays(args), found.length_unit))
+        return np.asarray(result) * declared.scale("result", found.length_unit)
+
+    return in_angstroms
+
+
+def check(
+    method: str | Method,
+    *targets: Target,
+    float32: bool = False,
+    seed: int | None = None,
+    thorough: bool = False,
+    timeout: float = defaults.TIMEOUT,
+    failures: Place = defaults.FAILURES,
+    progress: bool = False,
+    **claim: float | None,
+) -> Record:
+    """Put each target, or else every implementation, through the method's laws.
+
+    A target is a function, a declared name, "file.py:name", "package.module:name" or an `Implementation`. It claims to
+    be exact, unless `float32` or a class such as `points=960`, `slices=20` or `tolerance=0.5` says otherwise. Each
+    failure is saved in the folder `failures`, for `replay`.
+    """
+    registry, declared = _found(method)
+    named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
+    implementations = named or list(registry.implementations(declared).values())
+    settings = settled(seed, timeout) | {"thorough": thorough}
+    with shown(progress) as report:
+        return checking.check(declared, implementations, bool(named), settings, Path(failures), report)
+
+
+def bench(
+    method: str | Method,
+    *targets: Target,
+    float32: bool = False,
+    inputs: Mapping[str, Sequence[Any]] | None = None,
+    threads: int = 1,
+    alone: bool = False,
+    seed: int | None = None,
+    timeout: float = defaults.TIMEOUT,
+    failures: Place = defaults.FAILURES,
+    progress: bool = False,
+    **claim: float | None,
+) -> Record:
+    """Check briefly, and then time, each target or else every implementation. Targets and claims are as for `check`.
+
+    When all the targets are your own, the tuned implementations and the peers are timed beside them, unless `alone`.
+    `inputs` maps names to tuples of the method's arguments, and replaces the method's workloads.
+    """
+    registry, declared = _found(method)
+    named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
+    implementations = named or list(registry.implementations(declared).values())
+    if named and not alone and all(implementation.role == "user" for implementation in named):
+        taken = {implementation.name for implementation in named}
+        rivals = [
+            each for each in declared.implementations if each.role in ("tuned", "peer") and each.name not in taken
+        ]
+        implementations = [*named, *rivals]
+    settings = settled(seed, timeout) | {"threads": threads}
+    timed = declared.workload_inputs() if inputs is None else _valid_inputs(declared, inputs)
+    with shown(progress) as report:
+        names = [implementation.name for implementation in named]
+        return benching.bench(declared, implementations, names, timed, settings, Path(failures), report)
+
+
+def replay(
+    record: Record | Place, target: Target | None = None, *, timeout: float | None = None, progress: bool = False
+) -> Record:
+    """Repeat the failures in a record or its file, each in a fresh worker, on the same target or on another."""
+    stored = record if isinstance(record, Record) else Record.load(record)
+    registry, declared = _found(stored.method["name"])
+    instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
+    seconds = settled(None, stored.settings["timeout"] if timeout is None else timeout)["timeout"]
+    with shown(progress) as report:
+        return replaying.replay(declared, stored, instead, seconds, report)
+
+
+def _found(method: str | Method) -> tuple[Registry, Method]:
+    if isinstance(method, Method):
+        return Registry([*catalog.methods(), method]), method
+    registry = Registry(catalog.methods())
+    return registry, registry.method(method)
+
+
+def _valid_inputs(method: Method, inputs: Mapping[str, Sequence[Any]]) -> dict[str, Args]:
+    if not isinstance(inputs, Mapping) or not inputs:
+        raise UsageError(f"inputs must map one or more names to tuples of ({', '.join(method.parameters)})")
+    for name, args in inputs.items():
+        try:
+            method.truth(*_as_arrays(args))
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error}") from None
+    return {str(name): _as_arrays(args) for name, args in inputs.items()}
+
+
+def _as_arrays(args: Sequence[Any]) -> Args:
+    return tuple(np.array(argument, dtype=np.float64) if np.ndim(argument) else argument for argument in args)

@@ -1,0 +1,1 @@
+"""Declarations of the surface family."""

@@ -1,0 +1,53 @@
+"""The `molgauge` command. Each subcommand imports what it needs only when it runs."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from molgauge import __version__
+from molgauge.cli import bench, check, listing, replay
+from molgauge.declare.errors import UsageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit status: 0 all held; 1 something failed; 2 the call was wrong, or nothing could be checked.",
+)
+app.command("list")(listing.show)
+app.command()(check.check)
+app.command()(replay.replay)
+app.command()(bench.bench)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"molgauge {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Check and benchmark code that computes molecular quantities."""
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Leave as from Ctrl-C, which stops the workers.
+    for stop in signal.SIGTERM, signal.SIGHUP:
+        if signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="molgauge")
+    except UsageError as error:
+        from molgauge.report.text import printable
+
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,6 @@
+"""Defaults that the commands and the Python interface share."""
+
+from pathlib import Path
+
+TIMEOUT = 30.0  # seconds for one call
+FAILURES = Path(".molgauge", "failures")

@@ -1,0 +1,111 @@
+"""Times implementations in turns on one input, and checks every answer that it times."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import bdtr
+
+from molgauge.declare.inputs import Args, Values
+from molgauge.declare.judge import Measurement
+from molgauge.declare.record import Json
+from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.worker import Mishap
+
+FEWEST_ROUNDS, MOST_ROUNDS = 6, 25  # six is the fewest that give a 95% interval for a median
+SECONDS_FOR_ROUNDS = 8.0
+TURN_SECONDS, MOST_CALLS_IN_TURN = 0.005, 16
+
+
+@dataclass
+class Lane:
+    """One implementation's running of one input."""
+
+    candidate: Candidate
+    patience: float = math.inf  # a first call that takes longer is its only one
+    samples: list[float] = field(default_factory=list)  # seconds for a call, from each turn
+    errors: list[Values] = field(default_factory=list)  # the mean and the largest, from each call
+    first_seconds: float = 0.0
+    peak_bytes: int | None = None
+    stopped: str = ""  # why it is not timed
+    wrong: str = ""
+    wrong_on: Args = ()
+
+    def row(self) -> Json:
+        row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
+        row |= {"reason": self.wrong or self.stopped}
+        if self.stopped:
+            return row
+        low, high = median_interval(self.samples)
+        errors = np.array(self.errors)
+        return row | {
+            "seconds": float(np.median(self.samples)),
+            "low": low,
+            "high": high,
+            "mean_error": float(errors[:, 0].mean()),
+            "largest_error": float(errors[:, 1].max()),
+            "peak_bytes": self.peak_bytes,
+            "samples": self.samples,
+        }
+
+
+def race(lanes: Sequence[Lane], args: Args, rng: Generator, progress: Callable[[str, float], None]) -> None:
+    """Give each lane an untimed call, and then a turn in each of several rounds, in a new order every round."""
+    for lane in lanes:
+        if not lane.stopped:
+            progress(f"warming up {lane.candidate.implementation.name}", 0.0)
+            lane.first_seconds = _turn(lane, args, rng, calls=1, watch_memory=True)
+            if lane.first_seconds > lane.patience:
+                lane.stopped = f"a call takes {lane.first_seconds:.2g} s; name it to time it"
+    round_seconds = sum(max(lane.first_seconds, TURN_SECONDS) for lane in lanes if not lane.stopped)
+    rounds = int(np.clip(SECONDS_FOR_ROUNDS / max(round_seconds, TURN_SECONDS), FEWEST_ROUNDS, MOST_ROUNDS))
+    for done in range(rounds):
+        progress(f"round {done + 1} of {rounds}", (done + 1) / (rounds + 1))
+        for lane in [lanes[index] for index in rng.permutation(len(lanes))]:
+            if not lane.stopped:
+                last_seconds = lane.samples[-1] if lane.samples else lane.first_seconds
+                calls = min(math.ceil(TURN_SECONDS / last_seconds), MOST_CALLS_IN_TURN)
+                lane.samples.append(_turn(lane, args, rng, calls))
+
+
+def median_interval(samples: Sequence[float]) -> tuple[float, float]:
+    """Return a 95% interval for the median that assumes no distribution.
+
+    >>> median_interval([5, 1, 9, 2, 8, 3, 7, 4, 6])
+    (2, 8)
+    """
+    ordered = sorted(samples)
+    outside = max(np.count_nonzero(bdtr(np.arange(len(ordered)), len(ordered), 0.5) <= 0.025) - 1, 0)
+    return ordered[outside], ordered[-1 - outside]
+
+
+def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool = False) -> float:
+    """Return the median time of some calls. Each has an input that was never seen before, so no cache can help."""
+    candidate, method = lane.candidate, lane.candidate.method
+    disguises = [method.disguise(rng, candidate.domain, *args) for _ in range(calls)]
+    try:
+        candidate.require_within_limits(args)
+        timings = candidate.timed([disguise.args for disguise in disguises], watch_memory)
+    except OutsideLimitsError as error:
+        lane.stopped = str(error)
+        return 0.0
+    except Mishap as mishap:
+        lane.stopped = f"it {mishap.summary}"
+        refused = mishap.manner == "refusal" and method.degenerate(*args) and not candidate.implementation.is_ours
+        if mishap.manner not in ("hang", "memory") and not refused:
+            lane.wrong, lane.wrong_on = lane.stopped, disguises[0].args
+        return 0.0
+    finally:
+        candidate.pause()
+    truth = method.truth(*args)
+    for disguise, timing in zip(disguises, timings, strict=True):
+        measurement = Measurement(args, truth, disguise.carry(timing.result))
+        errors = measurement.discrepancy
+        lane.errors.append(np.array([errors.sum() / max(errors.size, 1), errors.max(initial=0.0)]))
+        if not lane.wrong and (objection := candidate.judge.objection(measurement)):
+            lane.wrong, lane.wrong_on = objection.reason, disguise.args
+    if watch_memory:
+        lane.peak_bytes = timings[0].peak_bytes
+    return float(np.median([timing.seconds for timing in timings]))

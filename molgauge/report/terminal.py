@@ -1,0 +1,11 @@
+"""Any record, as the text that its command prints."""
+
+from molgauge.declare.record import Record
+from molgauge.report.checks import check_text, replay_text
+from molgauge.report.text import printable
+from molgauge.report.timings import bench_text
+
+
+def summary(record: Record) -> str:
+    """Return the text that the command line shows for this record."""
+    return printable({"check": check_text, "bench": bench_text, "replay": replay_text}[record.kind](record))

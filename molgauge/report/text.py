@@ -1,0 +1,50 @@
+"""Tables, numbers and other people's words, as plain text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tabulate import tabulate
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal, or that XML forbids."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[str] = ()) -> str:
+    """Lay out rows, leaving out any column that is empty throughout."""
+    cells = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in rows]
+    used = [column for column in range(len(headers)) if any(row[column] for row in cells)]
+    laid_out = tabulate(
+        [[row[column] for column in used] for row in cells],
+        [headers[column] for column in used],
+        disable_numparse=True,
+        colalign=["right" if headers[column] in right else "left" for column in used],
+    )
+    return "\n".join(line.rstrip() for line in laid_out.splitlines())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def duration(seconds: float) -> str:
+    """Write a time to three figures.
+
+    >>> duration(0.00123456), duration(0.9999), duration(1234.5)
+    ('1.23 ms', '1.00 s', '1,230 s')
+    """
+    rounded = float(f"{seconds:.3g}")
+    scale, unit = (1, "s") if rounded >= 1 else (1e3, "ms") if rounded >= 1e-3 else (1e6, "µs")
+    return f"{figures(rounded * scale)} {unit}"
+
+
+def figures(value: float) -> str:
+    """Write a number to about three figures, with no exponent."""
+    return f"{value:,.{2 if value < 9.995 else 1 if value < 99.95 else 0}f}"
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
