@@ -1,4 +1,4 @@
-"""Measuring is apart from judging: a law makes a measurement, and the accuracy class decides whether it is too far off."""
+"""Measuring is apart from judging: a law makes a measurement, and the accuracy class says if it is too far off."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

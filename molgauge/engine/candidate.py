@@ -1,4 +1,4 @@
-"""An implementation under test: calls it in a worker, in its own units and within its limits, and guards each answer."""
+"""An implementation under test: called in a worker, in its own units and limits, with each answer guarded."""
 
 import time
 from collections.abc import Iterator, Sequence

@@ -16,8 +16,8 @@ from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import Violation
 from molgauge.engine.diagnosis import class_met, constant_factor
 from molgauge.engine.examination import THOROUGH, USUAL, Effort, Examination, Tally
-from molgauge.engine.records import Progress, new_entry, new_record, part_of
 from molgauge.engine.recipes import Recipe, recipe_for
+from molgauge.engine.records import Progress, new_entry, new_record, part_of
 from molgauge.engine.shrink import shrink
 
 # The first failure is the one that people read, so it gets the most care. The rest often share its cause.
@@ -93,10 +93,12 @@ def law_row(law: Law, implementation: Implementation, tally: Tally, failure: Jso
         status, reason = "waived", implementation.waive[law.name]
     elif failure:
         status, reason = "failed", failure["summary"]
+        failure["elsewhere"] = {kind: m.summary for kind, m in tally.mishaps.items() if kind != failure["kind"]}
     elif tally.violation:
         status = "advice"
         reason = "no ValueError for " + "; ".join(
-            kind if manner == "accepted" else f"{kind} ({manner})" for kind, manner in tally.unrejected.items()
+            kind + f" ({mishap.manner})" * (mishap.manner not in ("accepted", "finite", "shape"))
+            for kind, mishap in tally.mishaps.items()
         )
     elif tally.not_run:
         status, reason, left_out = "not run", tally.not_run, {}

@@ -13,6 +13,7 @@ from molgauge.declare.inputs import Args, InputKind, Tag
 from molgauge.declare.law import Law
 from molgauge.engine.candidate import Candidate, OutsideLimitsError
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, warm_up
+from molgauge.engine.worker import Mishap
 
 MOST_LOST_WORKERS = 6
 STRETCH_SECONDS, STRETCH_MEMORY = 10.0, 2e9
@@ -40,7 +41,7 @@ class Tally:
     violation: Violation | None = None
     refused: Counter[str] = field(default_factory=Counter)  # by kind of input
     left_out: dict[str, str] = field(default_factory=dict)  # kind of input → why
-    unrejected: dict[str, str] = field(default_factory=dict)  # kind of invalid input → what happened instead
+    mishaps: dict[str, Mishap] = field(default_factory=dict)  # the first on each kind of input
     not_run: str = ""
 
 
@@ -121,19 +122,22 @@ class Examination:
             tally.cases += 1
         if violation is None:
             return None
-        if case.law is generic.rejects_invalid:
-            tally.unrejected[case.kind] = violation.manner
-        elif violation.manner == "hang":
-            self._stopped = "the check stopped at a hang"
-        elif not self.candidate.running:
-            self._deadly_kinds.add(case.kind)
-            if len(self._deadly_kinds) >= MOST_LOST_WORKERS:
-                self._stopped = f"the check stopped after {MOST_LOST_WORKERS} kinds of input ended the worker"
+        if case.law is not generic.rejects_invalid and not self.candidate.running:
+            self._note_lost_worker(violation)
         broken = self.tallies[violation.case.law.name]
+        if isinstance(violation.cause, Mishap):
+            broken.mishaps.setdefault(case.kind, violation.cause)
         if broken.violation or violation.case.law.name in self.candidate.implementation.waive:
             return None
         broken.violation = violation
         return violation
+
+    def _note_lost_worker(self, violation: Violation) -> None:
+        self._deadly_kinds.add(violation.case.kind)
+        if violation.manner == "hang":
+            self._stopped = "the check stopped at a hang"
+        elif len(self._deadly_kinds) >= MOST_LOST_WORKERS:
+            self._stopped = f"the check stopped after {MOST_LOST_WORKERS} kinds of input ended the worker"
 
     def _stretch(self, case: Case) -> Violation | None:
         """Attempt an input on which running out of time or memory is no fault."""

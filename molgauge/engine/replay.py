@@ -12,8 +12,8 @@ from molgauge.engine.candidate import Candidate, OutsideLimitsError
 from molgauge.engine.cases import RefusedError
 from molgauge.engine.check import law_row
 from molgauge.engine.examination import Tally
-from molgauge.engine.records import Progress, new_entry, new_record
 from molgauge.engine.recipes import Recipe, repeat
+from molgauge.engine.records import Progress, new_entry, new_record
 
 INTERMITTENT_SECONDS = 20.0
 USUAL_SECONDS = 0.5  # a failure that came at once may still have come by chance

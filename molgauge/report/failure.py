@@ -2,6 +2,7 @@
 
 import shlex
 import textwrap
+from collections import defaultdict
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from molgauge.declare.record import Json
 from molgauge.report.text import counted, table
 
 MOST_ROWS_SHOWN = 12
+MOST_OTHER_MISHAPS = 4
 
 
 def failure_text(method: Json, row: Json) -> str:
@@ -21,6 +23,7 @@ def failure_text(method: Json, row: Json) -> str:
         lines.append(_input(method, "Changed to", failure["changed_input"]))
     if failure.get("values"):
         lines.append(_values(method, failure))
+    lines += _elsewhere(failure)
     if failure["intermittent"]:
         lines.append("It fails only now and then, so a replay tries many times.")
     elif failure["prelude"] and failure["confirmed"]:
@@ -34,6 +37,15 @@ def failure_text(method: Json, row: Json) -> str:
 
 def replay_command(failure: Json) -> str:
     return f"molgauge replay {shlex.quote(failure['file'])}"
+
+
+def _elsewhere(failure: Json) -> list[str]:
+    """Name the other kinds of input that broke the same law, by what happened."""
+    kinds = defaultdict(list)
+    for kind, summary in failure["elsewhere"].items():
+        kinds[summary].append(kind)
+    lines = [f"On {'; '.join(names)}: it {summary}" for summary, names in kinds.items()]
+    return [textwrap.shorten(line, 200, placeholder=" ...") for line in lines[:MOST_OTHER_MISHAPS]]
 
 
 def _rows(stored: list[Json]) -> int:

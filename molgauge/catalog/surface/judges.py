@@ -87,7 +87,7 @@ class Sampled(Exact):
     def scatter_ratio(self, measurement: Measurement) -> tuple[float, int]:
         """Return the errors' size as a multiple of the typical, and the number of errors behind it."""
         errors, typical, reliable, drift = self._errors(measurement)
-        ratios = np.minimum(np.abs(errors) / (typical + drift), self.OUTLIER)[:, reliable]
+        ratios = np.minimum(np.abs(errors) / np.hypot(typical, drift), self.OUTLIER)[:, reliable]
         return float(ratios.sum() / max(ratios.size, 1)), ratios.size
 
     def scatter(self, measurement: Measurement) -> Objection | None:

@@ -52,7 +52,7 @@ def _points_counted(shares: Floats) -> int:
 
 def _best(name: str, judge: type[Sampled], turns: Measurement, counted: int = 0) -> Accuracy | None:
     """Return the most samples, `counted` or else a round number, whose scatter the errors do not exceed."""
-    whole = ROUND_NUMBERS[(ROUND_NUMBERS >= 4) & (ROUND_NUMBERS <= (counted or 1000))].astype(int)
+    whole = ROUND_NUMBERS[(ROUND_NUMBERS >= 4) & ((counted or 1000) >= ROUND_NUMBERS)].astype(int)
     for count in (counted, *whole[::-1].tolist()):
         accuracy = Accuracy(name, count)
         if count and 0 < judge(accuracy).scatter_ratio(turns)[0] <= 1.1 and not judge(accuracy).bias(turns):
