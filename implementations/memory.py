@@ -16,6 +16,7 @@ from molgauge.implementations.vectors import (
     as_bits,
     call,
     full_width,
+    permute,
     shuffle,
     suffix,
 )
@@ -91,17 +92,14 @@ def _packed(context: Any, builder: ir.IRBuilder, vector: ir.Value, mask: ir.Valu
     kind = vector.type
     if AVX512:
         return call(builder, f"llvm.x86.avx512.mask.compress.{suffix(kind)}", kind, vector, vector, mask)
-    # Look the order of the 32-bit words up by the mask. With AVX2, LLVM makes the loop below one permutation.
+    # Look the order of the 32-bit words up by the mask.
     width = context.get_abi_sizeof(kind.element) // 4
     words = ir.VectorType(INT, kind.count * width)
     orders = [sorted(range(words.count), key=lambda k: ~bits >> k // width & 1) for bits in range(2**kind.count)]
     table = ir.Constant(ir.ArrayType(words, len(orders)), [ir.Constant(words, order) for order in orders])
     table = context.insert_unique_const(builder.module, f"packing.{kind.count}.{width}", table)
     order = builder.load(builder.gep(table, [INT(0), as_bits(builder, mask)]), align=4)
-    source = packed = builder.bitcast(vector, words)
-    for k in map(INT, range(words.count)):
-        packed = builder.insert_element(packed, builder.extract_element(source, builder.extract_element(order, k)), k)
-    return builder.bitcast(packed, kind)
+    return builder.bitcast(permute(builder, builder.bitcast(vector, words), order), kind)
 
 
 def _columns(builder: ir.IRBuilder, rows: list[ir.Value]) -> ir.Value:

@@ -61,6 +61,14 @@ def shuffle(builder: ir.IRBuilder, first: ir.Value, second: ir.Value, lanes: Any
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(INT, len(lanes)), list(lanes)))
 
 
+def permute(builder: ir.IRBuilder, vector: ir.Value, order: ir.Value) -> ir.Value:
+    """Emit a choice of lanes that is known only at run time. LLVM makes this one instruction, where there is one."""
+    result = vector
+    for k in map(INT, range(vector.type.count)):
+        result = builder.insert_element(result, builder.extract_element(vector, builder.extract_element(order, k)), k)
+    return result
+
+
 def as_bits(builder: ir.IRBuilder, mask: ir.Value) -> ir.Value:
     """Emit a mask as an int64 with one bit for each lane."""
     return builder.zext(builder.bitcast(mask, ir.IntType(mask.type.count)), ir.IntType(64))
@@ -119,6 +127,12 @@ def _extreme(symbol: str, builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir
     return builder.select(_compare(symbol, builder, a, b), a, b)
 
 
+def _shift_left(builder: ir.IRBuilder, bits: ir.Value, places: ir.Value) -> ir.Value:
+    """Emit a shift that gives 0 where LLVM's own is undefined: for a negative number of places, or too many."""
+    width = ir.Constant(bits.type, [bits.type.element.width] * bits.type.count)
+    return builder.select(builder.icmp_unsigned("<", places, width), builder.shl(bits, places), bits.type(None))
+
+
 def _builtin(name: str, builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
     return call(builder, f"llvm.{name}.{suffix(values[0].type)}", values[0].type, *values)
 
@@ -130,12 +144,12 @@ for _name, _on_floats, _on_integers in [
     ("truediv", "fdiv", ""),
     ("and", "", "and_"),
     ("or", "", "or_"),
-    ("lshift", "", "shl"),
 ]:
     for _form in f"__{_name}__", f"__i{_name}__":
         _define_binary(getattr(operator, _form), partial(_arithmetic, _on_floats, _on_integers))
 for _name, _symbol in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():
     _define_binary(getattr(operator, _name), partial(_compare, _symbol), gives_mask=True)
+_define_binary(operator.lshift, _shift_left)
 _define_binary(min, partial(_extreme, "<"))
 _define_binary(max, partial(_extreme, ">"))
 _define_binary(math.copysign, partial(_builtin, "copysign"))
@@ -169,22 +183,29 @@ def spread(typing: Any, number: Any) -> Lowering:
 
 
 @intrinsic
-def lane_numbers(typing: Any, like: Any) -> Lowering:
-    """Return 0, 1, 2, ... as int32, in as many lanes as `like` has."""
-    numbers = ir.Constant(ir.VectorType(INT, like.lanes), list(range(like.lanes)))
-    return VectorType(types.int32, like.lanes)(like), lambda *_: numbers
+def lane_numbers(typing: Any, dtype: Any) -> Lowering:
+    """Return 0, 1, 2, ... as a full vector of a NumPy integer type."""
+    vector = full_width(dtype.instance_type)
+    return vector(dtype), lambda context, *_: ir.Constant(context.get_value_type(vector), list(range(vector.lanes)))
 
 
 @intrinsic
 def convert(typing: Any, vector: Any, dtype: Any) -> Lowering:
-    """Return the lanes of a float vector as another NumPy type. Integers are rounded towards zero, and must fit."""
+    """Narrow float64 lanes to `np.float32`, or int64 lanes to `np.int32`."""
     result = VectorType(dtype.instance_type, vector.lanes)
-    name = {types.int32: "fptosi", types.float32: "fptrunc", types.float64: "fpext"}[result.dtype]
+    name = {types.int32: "trunc", types.float32: "fptrunc"}[result.dtype]
 
     def emit(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         return getattr(builder, name)(values[0], context.get_value_type(result))
 
     return result(vector, dtype), emit
+
+
+@intrinsic
+def bits_of(typing: Any, vector: Any) -> Lowering:
+    """Return the bits of float32 lanes as int32."""
+    kind = ir.VectorType(INT, vector.lanes)
+    return VectorType(types.int32, vector.lanes)(vector), lambda _, builder, __, values: builder.bitcast(*values, kind)
 
 
 @intrinsic
@@ -203,6 +224,22 @@ def any_true(typing: Any, mask: Any) -> Lowering:
 def lane(typing: Any, vector: Any, number: Any) -> Lowering:
     """Return one lane."""
     return vector.dtype(vector, types.int32), lambda context, builder, _, values: builder.extract_element(*values)
+
+
+@intrinsic
+def pick(typing: Any, vectors: Any, numbers: Any) -> Lowering:
+    """Return the lanes with these int64 numbers, modulo the width, from a float64 vector or from nested tuples of them."""
+
+    def picked(builder: ir.IRBuilder, kind: Any, value: ir.Value, order: ir.Value) -> ir.Value:
+        if isinstance(kind, types.BaseTuple):
+            for k, member in enumerate(kind):
+                value = builder.insert_value(value, picked(builder, member, builder.extract_value(value, k), order), k)
+            return value
+        if AVX512:
+            return call(builder, "llvm.x86.avx512.permvar.df.512", value.type, value, order)
+        return permute(builder, value, builder.and_(order, ir.Constant(order.type, [DOUBLES - 1] * DOUBLES)))
+
+    return vectors(vectors, numbers), lambda context, builder, _, values: picked(builder, vectors, *values)
 
 
 @intrinsic

@@ -1,25 +1,41 @@
-"""The exact step: the exposed arcs of the circles that the sieves left, with one circle in each lane."""
+"""The exact step: the exposed arcs of the circles that the sieves left, with one circle in each lane.
 
-import math
+The circles are cut only by each other's caps. A cap that was set aside has a hidden circle, which no exposed arc can
+cross. So each arc found is either wholly exposed, or well inside such caps, and any one of its points tells which.
+"""
 
 import numpy as np
 
 from molgauge.implementations.branchless import choose
 from molgauge.implementations.compiling import step
-from molgauge.implementations.memory import load, store
+from molgauge.implementations.memory import load, store, store_chosen
 from molgauge.implementations.surface.cpu.geometry import (
     LAST_KEY,
     Cap,
     Circle,
     Triple,
     arc_integral,
+    axis_of,
     circle_of,
     coincidence,
     covered_interval,
-    direction_of,
+    discriminant,
+    dot,
+    point_at,
+    precise_discriminant,
 )
-from molgauge.implementations.surface.cpu.workspace import RoughCaps, Workspace, cap_at, load_caps
-from molgauge.implementations.vectors import DOUBLES, Vector, any_true, convert, lane, lane_numbers, spread
+from molgauge.implementations.surface.cpu.workspace import Intervals, RoughCaps, cap_at, load_caps
+from molgauge.implementations.vectors import (
+    DOUBLES,
+    Vector,
+    any_true,
+    convert,
+    count_true,
+    lane,
+    lane_numbers,
+    pick,
+    spread,
+)
 
 
 @step
@@ -27,8 +43,7 @@ def drop_repeats(caps: Cap, count: int) -> int:
     """Keep one of each set of equal caps, and return how many are left: none if two caps hide the whole sphere."""
     kept = count
     for k in range((count - 1) // DOUBLES * DOUBLES, -1, -DOUBLES):
-        these = load_caps(caps, k)
-        place = lane_numbers(these.x) + k
+        these, place = load_caps(caps, k), lane_numbers(np.int64) + k
         repeated = closed = place < 0
         for j in range(min(k + DOUBLES, count) - 1):
             equal, opposite = coincidence(these, cap_at(caps, j))
@@ -38,9 +53,8 @@ def drop_repeats(caps: Cap, count: int) -> int:
         if any_true(closed):
             return 0
         if any_true(repeated):
-            flags = choose(repeated, 1, 0)
             for i in range(DOUBLES - 1, -1, -1):
-                if lane(flags, i):
+                if lane(repeated, i):
                     kept -= 1
                     for column in caps:
                         column[k + i] = column[kept]
@@ -48,23 +62,20 @@ def drop_repeats(caps: Cap, count: int) -> int:
 
 
 @step
-def exposed_area(work: Workspace, count: int, hidden_count: int) -> float:
-    """Return the area of the unit sphere that is bounded by the exact caps, and outside the hidden ones."""
-    pole = _biggest_axis(work.exact, count)
+def exposed_area(caps: Cap, count: int, hidden: RoughCaps, hidden_count: int, intervals: Intervals) -> float:
+    """Return the area of the unit sphere outside both the caps, and those whose circles are hidden."""
+    pole, lanes = _biggest_axis(caps, count), lane_numbers(np.int64)
     total = spread(0.0)
     for k in range(0, count, DOUBLES):
-        circles = circle_of(load_caps(work.exact, k), pole)
-        cursor, intervals = _cover(circles, lane_numbers(total) < count - k, work, count)
-        _sort(work, intervals)
-        while True:
-            start, end = _next_gap(work, intervals, cursor)
-            found = start < end
-            if not any_true(found):
-                break
-            exposed = found & _is_outside(circles, start, work.hidden, hidden_count)
-            if any_true(exposed):
-                total += choose(exposed, arc_integral(circles.cap.cosine, circles.skew, start, end), 0.0)
-            cursor = end
+        circles = circle_of(load_caps(caps, k), pole)
+        cursor, size = _cover(circles, lanes < count - k, caps, count, intervals)
+        _sort(intervals, size)
+        arcs = _leave_gaps(intervals, size, cursor)
+        for first in range(0, arcs, DOUBLES):
+            start, end = load(intervals.start, first), load(intervals.end, first)
+            circle = pick(circles, load(intervals.circle, first))
+            exposed = (lanes < arcs - first) & _is_outside(point_at(circle, start), hidden, hidden_count)
+            total += choose(exposed, arc_integral(circle, start, end), 0.0)
     area = 0.0
     for k in range(DOUBLES):
         area += lane(total, k)
@@ -76,64 +87,66 @@ def _biggest_axis(caps: Cap, count: int) -> Triple:
     biggest, least = 0, caps.cosine[0]
     for j in range(1, count):
         biggest, least = choose(caps.cosine[j] < least, j, biggest), min(caps.cosine[j], least)
-    return caps.x[biggest], caps.y[biggest], caps.z[biggest]
+    return axis_of(cap_at(caps, biggest))
 
 
 @step
-def _cover(circles: Circle, real: Vector, work: Workspace, count: int) -> tuple[Vector, int]:
-    """List the intervals that the caps cover. Return the key up to which each circle begins covered, and their number.
+def _cover(circles: Circle, real: Vector, caps: Cap, count: int, intervals: Intervals) -> tuple[Vector, int]:
+    """List the intervals that the caps cover, a vector for each cap that crosses any of the circles.
 
-    An interval that runs past the last key is cut there, and its remainder counts towards that beginning.
+    An interval that runs past the last key is cut there, and its remainder covers the beginning of the circle. Return
+    the key up to which each circle begins covered, and the size of the list.
     """
-    cursor, intervals = choose(real, -LAST_KEY, LAST_KEY), 0
+    cursor, size = choose(real, -LAST_KEY, LAST_KEY), 0
     for j in range(count):
-        crosses, hides, start, end = covered_interval(circles, cap_at(work.exact, j))
+        other = cap_at(caps, j)
+        crossing, doubtful = discriminant(circles.cap, other)
+        if any_true(doubtful):
+            crossing = choose(doubtful, precise_discriminant(circles.cap, other), crossing)
+        crosses, hides, start, end = covered_interval(circles, other, crossing)
         crosses &= real
         wraps = crosses & (end < start)
-        cursor = max(choose(hides, LAST_KEY, choose(wraps, end, cursor)), cursor)
-        store(work.starts, DOUBLES * intervals, choose(crosses, start, LAST_KEY))
-        store(work.ends, DOUBLES * intervals, choose(crosses & ~wraps, end, LAST_KEY))
-        intervals += any_true(crosses)
-    return cursor, intervals
+        cursor = max(choose(hides, LAST_KEY, choose(wraps, end, -LAST_KEY)), cursor)
+        store(intervals.start, size, choose(crosses, start, LAST_KEY))
+        store(intervals.end, size, choose(crosses & ~wraps, end, LAST_KEY))
+        size += DOUBLES * any_true(crosses)
+    return cursor, size
 
 
 @step
-def _sort(work: Workspace, intervals: int) -> None:
+def _sort(intervals: Intervals, size: int) -> None:
     """Sort each lane's starts, and separately its ends: that leaves the union of the intervals as it was."""
-    for j in range(DOUBLES, DOUBLES * intervals, DOUBLES):
-        start, end = load(work.starts, j), load(work.ends, j)
+    for j in range(DOUBLES, size, DOUBLES):
+        start, end = load(intervals.start, j), load(intervals.end, j)
         for k in range(0, j, DOUBLES):
-            other_start, other_end = load(work.starts, k), load(work.ends, k)
-            store(work.starts, k, min(start, other_start))
-            store(work.ends, k, min(end, other_end))
+            other_start, other_end = load(intervals.start, k), load(intervals.end, k)
+            store(intervals.start, k, min(start, other_start))
+            store(intervals.end, k, min(end, other_end))
             start, end = max(start, other_start), max(end, other_end)
-        store(work.starts, j, start)
-        store(work.ends, j, end)
+        store(intervals.start, j, start)
+        store(intervals.end, j, end)
 
 
 @step
-def _next_gap(work: Workspace, intervals: int, cursor: Vector) -> tuple[Vector, Vector]:
-    """Return the first gap in each lane from the cursor on. It is empty if there is none."""
-    start, end = cursor, spread(LAST_KEY)
-    for k in range(0, DOUBLES * intervals, DOUBLES):
-        following = load(work.starts, k)
-        blocked = following <= start
-        start = choose(blocked, max(load(work.ends, k), start), start)
-        end = choose(blocked, end, min(following, end))
-    return start, end
+def _leave_gaps(intervals: Intervals, size: int, cursor: Vector) -> int:
+    """Replace the sorted intervals by one list of the gaps between them in all lanes, and return its length."""
+    store(intervals.start, size, spread(LAST_KEY))
+    count, start = 0, cursor
+    for k in range(0, size + 1, DOUBLES):
+        end, following = load(intervals.start, k), max(load(intervals.end, k), cursor)
+        gap = start < end
+        store_chosen(intervals.start, count, start, gap)
+        store_chosen(intervals.end, count, end, gap)
+        store_chosen(intervals.circle, count, lane_numbers(np.int64), gap)
+        count += count_true(gap)
+        start = following
+    return count
 
 
 @step
-def _is_outside(circles: Circle, key: Vector, caps: RoughCaps, count: int) -> Vector:
-    """Return whether the point at the key is outside all of these caps, whose own circles are well hidden."""
-    cap, east, north = circles.cap, circles.east, circles.north
-    a, b = direction_of(key)
-    scale = math.sqrt(cap.sine_squared / (a * a + b * b))
-    a, b = a * scale, b * scale
-    x = convert(cap.cosine * cap.x + a * east[0] + b * north[0], np.float32)
-    y = convert(cap.cosine * cap.y + a * east[1] + b * north[1], np.float32)
-    z = convert(cap.cosine * cap.z + a * east[2] + b * north[2], np.float32)
-    outside = x == x
+def _is_outside(point: Triple, caps: RoughCaps, count: int) -> Vector:
+    rough = convert(point[0], np.float32), convert(point[1], np.float32), convert(point[2], np.float32)
+    outside = lane_numbers(np.int64) >= 0
     for j in range(count):
-        outside &= x * caps.x[j] + y * caps.y[j] + z * caps.z[j] < caps.cosine[j]
+        outside &= dot(rough, (caps.x[j], caps.y[j], caps.z[j])) < caps.cosine[j]
     return outside

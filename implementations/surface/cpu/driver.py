@@ -10,6 +10,7 @@ from molgauge.implementations.compiling import kernel, step
 from molgauge.implementations.memory import pointer, store
 from molgauge.implementations.surface.cpu.arcs import drop_repeats, exposed_area
 from molgauge.implementations.surface.cpu.neighbours import (
+    BURIED,
     centre_of,
     cut_caps,
     exact_caps,
@@ -17,7 +18,7 @@ from molgauge.implementations.surface.cpu.neighbours import (
     gather_candidates,
     nearby_leaves,
 )
-from molgauge.implementations.surface.cpu.sieve import drop_inner_caps, split_by_circle
+from molgauge.implementations.surface.cpu.sieve import drop_inner_caps, set_hidden_aside
 from molgauge.implementations.surface.cpu.tree import START, STOP, Tree, build_tree
 from molgauge.implementations.surface.cpu.workspace import Workspace, allocate, capacity_of, store_caps, workspace_in
 from molgauge.implementations.threads import share, thread_count
@@ -89,16 +90,17 @@ def _measure(
 @step
 def _unit_area(tree: Tree, sphere: int, work: Workspace, count: int) -> float:
     """Return the area that the listed neighbours leave of a sphere, scaled to radius 1."""
-    if tree.spheres[sphere, 3] == 0 or not cut_caps(tree, sphere, work.caps, count):
+    big_count = cut_caps(tree, sphere, work.caps, count, work.chosen)
+    if big_count == BURIED or tree.spheres[sphere, 3] == 0:
         return 0.0
-    count = drop_inner_caps(work.caps, count, work.outer)
+    count = drop_inner_caps(work.caps, count, work.chosen, big_count, work.outer)
     if count == 0:
         return 4 * math.pi
-    count, hidden_count = split_by_circle(work.outer, count, work.visible, work.hidden)
+    hidden_count, count = set_hidden_aside(work.outer, count, work.caps, work.chosen)
     if count == 0:
         return 0.0
-    store(work.visible, count, spread(np.int32(sphere)))
+    store(work.chosen, count, spread(np.int32(sphere)))  # the last vector must name real spheres
     for k in range(0, count, DOUBLES):
-        store_caps(work.exact, k, exact_caps(tree, sphere, work.visible, k))
+        store_caps(work.exact, k, exact_caps(tree, sphere, work.chosen, k))
     count = drop_repeats(work.exact, count)
-    return exposed_area(work, count, hidden_count) if count else 0.0
+    return exposed_area(work.exact, count, work.caps, hidden_count, work.intervals) if count else 0.0

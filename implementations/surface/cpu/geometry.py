@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, TypeAlias
 from numba.extending import register_jitable
 
 from molgauge.implementations.branchless import choose
+from molgauge.implementations.double_double import Pair, add, exact_product, exact_sum, multiply
 
 Real: TypeAlias = Any  # a float, or a vector of them
 Truth: TypeAlias = Any  # a bool, or a mask
 Triple: TypeAlias = tuple[Real, Real, Real]
 
-NEGLIGIBLE = 1e-14  # a cap this shallow is none
-ONE_PLANE = 1e-13  # planes this close are one
+NEGLIGIBLE = 1e-14  # a cap this shallow is none, and planes this close are one
 LAST_KEY = 2.0
 # (atan t − t) / t³ as a polynomial in t², interpolated at Chebyshev's nodes for t up to tan π/8
 ARCTANGENT = (
@@ -47,12 +47,42 @@ class Cap(NamedTuple):
 
 
 class Circle(NamedTuple):
-    """The edge of a cap, as the points cosine × axis + sine × (east cos t + north sin t)."""
+    """The edge of a cap, with the directions of t = 0 and t = π/2. Those two are of equal length, but not of length 1."""
 
     cap: Cap
     east: Triple
     north: Triple
     skew: Real  # κ in the area's formula
+
+
+@register_jitable
+def dot(a: Triple, b: Triple) -> Real:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@register_jitable
+def cross(a: Triple, b: Triple) -> Triple:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@register_jitable
+def scaled(a: Triple, factor: Real) -> Triple:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@register_jitable
+def plus(a: Triple, b: Triple) -> Triple:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@register_jitable
+def minus(a: Triple, b: Triple) -> Triple:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@register_jitable
+def axis_of(cap: Cap) -> Triple:
+    return cap.x, cap.y, cap.z
 
 
 @register_jitable
@@ -69,68 +99,115 @@ def cap_of(dx: Real, dy: Real, dz: Real, radius: Real, other: Real) -> Cap:
 
 
 @register_jitable
-def tangents(x: Real, y: Real, z: Real) -> tuple[Triple, Triple]:
-    """Complete a unit axis to a right-handed frame, after Duff and others (2017)."""
-    sign = math.copysign(1.0, z)
-    scale = -1.0 / (sign + z)
-    mixed = x * y * scale
-    return (1.0 + sign * x * x * scale, sign * mixed, -sign * x), (mixed, sign + y * y * scale, -y)
-
-
-@register_jitable
 def circle_of(cap: Cap, pole: Triple) -> Circle:
     """Return the cap's circle, with east pointing away from the pole."""
-    u, v = tangents(cap.x, cap.y, cap.z)
-    # The difference keeps its precision when a tiny cap lies close to the pole.
-    dx, dy, dz = cap.x - pole[0], cap.y - pole[1], cap.z - pole[2]
-    a, b = dx * u[0] + dy * u[1] + dz * u[2], dx * v[0] + dy * v[1] + dz * v[2]
-    a = choose(abs(a) + abs(b) < 1e-100, 1.0, a)  # about the pole itself, any direction will do
-    scale = 1.0 / math.sqrt(a * a + b * b)
-    a, b = a * scale, b * scale
-    east = a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]
-    north = a * v[0] - b * u[0], a * v[1] - b * u[1], a * v[2] - b * u[2]
+    axis = axis_of(cap)
+    # A difference keeps its precision when the axis lies close to the pole, or nearly opposite.
+    x, y, z = tilt = minus(scaled(axis, _side(axis, pole)), pole)
+    coaxial, along_x = dot(tilt, tilt) < NEGLIGIBLE**2, choose(abs(cap.x) < 0.5, 1.0, 0.0)  # then any east will do
+    north = cross(axis, (choose(coaxial, along_x, x), choose(coaxial, 1.0 - along_x, y), z))
 
-    sx, sy, sz = cap.x + pole[0], cap.y + pole[1], cap.z + pole[2]
-    away = math.sqrt((dx * dx + dy * dy + dz * dz) * (1.0 + cap.cosine))
-    across = math.sqrt((sx * sx + sy * sy + sz * sz) * (1.0 - cap.cosine))
-    return Circle(cap, east, north, (away - across) / (away + across))
+    near, far = minus(axis, pole), plus(axis, pole)
+    away = math.sqrt(dot(near, near) * (1.0 + cap.cosine))  # ∝ sin φ/2 cos α/2
+    across = math.sqrt(dot(far, far) * (1.0 - cap.cosine))  # ∝ cos φ/2 sin α/2
+    return Circle(cap, cross(north, axis), north, (away - across) / (away + across))
 
 
 @register_jitable
-def plane_difference(cap: Cap, other: Cap) -> tuple[Real, Triple, Real]:
-    """Return ±1 for whether the axes agree, and the differences in axis and cosine once `cap` is turned to agree."""
-    side = choose(cap.x * other.x + cap.y * other.y + cap.z * other.z < 0.0, -1.0, 1.0)
-    tilt = other.x - side * cap.x, other.y - side * cap.y, other.z - side * cap.z
-    return side, tilt, other.cosine - side * cap.cosine
+def point_at(circle: Circle, key: Real) -> Triple:
+    """Return the point of the unit sphere that a key stands for."""
+    a, b = direction_of(key)
+    scale = math.sqrt(circle.cap.sine_squared / ((a * a + b * b) * dot(circle.north, circle.north)))
+    spoke = plus(scaled(circle.east, a), scaled(circle.north, b))
+    return plus(scaled(axis_of(circle.cap), circle.cap.cosine), scaled(spoke, scale))
+
+
+@register_jitable
+def _side(a: Triple, b: Triple) -> Real:
+    return choose(dot(a, b) < 0.0, -1.0, 1.0)
+
+
+@register_jitable
+def _plane_difference(cap: Cap, other: Cap) -> tuple[Real, Triple, Real]:
+    """Return ±1 for whether the axes agree, and the differences in axis and cosine once `cap` is turned to agree.
+
+    Formulas in these differences stay accurate as two circles close up.
+    """
+    side = _side(axis_of(cap), axis_of(other))
+    return side, minus(axis_of(other), scaled(axis_of(cap), side)), other.cosine - side * cap.cosine
 
 
 @register_jitable
 def coincidence(cap: Cap, other: Cap) -> tuple[Truth, Truth]:
     """Return whether two caps are equal, and whether each is the rest of the sphere to the other."""
-    side, (x, y, z), lift = plane_difference(cap, other)
-    one_plane = x * x + y * y + z * z + lift * lift < ONE_PLANE**2
+    side, tilt, lift = _plane_difference(cap, other)
+    one_plane = dot(tilt, tilt) + lift * lift < NEGLIGIBLE**2
     return one_plane & (side > 0.0), one_plane & (side < 0.0)
 
 
 @register_jitable
-def covered_interval(circle: Circle, other: Cap) -> tuple[Truth, Truth, Real, Real]:
+def discriminant(cap: Cap, other: Cap) -> tuple[Real, Truth]:
+    """Return D, which is positive if two circles cross, and whether rounding has cost it too many of its digits.
+
+    With c the cosine between the axes, D = 1 − c² − g₁² − g₂² + 2 c g₁ g₂.
+    """
+    _, tilt, lift = _plane_difference(cap, other)
+    bend, rise = dot(tilt, tilt), lift * lift  # bend is 2 − 2|c|
+    size = 0.5 * bend * (cap.sine_squared + other.sine_squared + rise)
+    value = size - (0.25 * bend * bend + rise)
+    return value, (abs(value) < 1e-5 * size + 1e-18) & (bend > 0.0)
+
+
+@register_jitable
+def precise_discriminant(cap: Cap, other: Cap) -> Real:
+    """Return D by double-double arithmetic.
+
+    Circles that nearly touch cross at ±√D, so an error of 1e-16 in D would move the crossings by 1e-8. Where three
+    circles touch at one point, their arcs would then fail to meet by as much.
+    """
+    side = _side(axis_of(cap), axis_of(other))
+    (x, y, z), cosine = scaled(axis_of(cap), side), side * cap.cosine
+    bend = _squared_length(exact_sum(other.x, -x), exact_sum(other.y, -y), exact_sum(other.z, -z))
+    # The axes are of length 1 only to 16 digits.
+    own, others = _excess_length(cap), _excess_length(other)
+    bend = exact_sum(bend[0], bend[1] - bend[0] * (own + others) - (own - others) * (own - others))
+    lift = exact_sum(other.cosine, -cosine)
+    factor = add(_less_one(exact_product(cosine, other.cosine)), (0.25 * bend[0], 0.25 * bend[1]))
+    return -add(multiply(bend, factor), multiply(lift, lift))[0]
+
+
+@register_jitable
+def _squared_length(x: Pair, y: Pair, z: Pair) -> Pair:
+    return add(add(multiply(x, x), multiply(y, y)), multiply(z, z))
+
+
+@register_jitable
+def _excess_length(cap: Cap) -> Real:
+    zero = 0.0 * cap.x
+    return 0.5 * _less_one(_squared_length((cap.x, zero), (cap.y, zero), (cap.z, zero)))[0]
+
+
+@register_jitable
+def _less_one(a: Pair) -> Pair:
+    high, low = exact_sum(a[0], -1.0)
+    return exact_sum(high, low + a[1])
+
+
+@register_jitable
+def covered_interval(circle: Circle, other: Cap, discriminant: Real) -> tuple[Truth, Truth, Real, Real]:
     """Return whether a cap crosses the circle, whether it hides all of it, and the keys between which it crosses.
 
-    The interval's half-width is atan2(√D, depth). D comes out the same, to the bit, for either circle of a pair, and
-    stays accurate as the two close up. So they agree on whether and where they cross, however nearly they touch.
+    The interval is centred on the direction of the cap's axis, and its half-width is atan2(√D, g₂ − c g₁).
     """
-    cap, east, north = circle.cap, circle.east, circle.north
-    side, (x, y, z), lift = plane_difference(cap, other)
-    bend, rise = x * x + y * y + z * z, lift * lift
-    discriminant = 0.5 * bend * ((cap.sine_squared + other.sine_squared) + (rise - 0.5 * bend)) - rise
-    depth = lift + side * cap.cosine * (0.5 * bend)
-    crosses = discriminant > 1e-27 * (bend * bend + rise)  # any less, and rounding could swap the two ends
+    side, tilt, lift = _plane_difference(circle.cap, other)
+    bend = dot(tilt, tilt)
+    depth = lift + side * circle.cap.cosine * (0.5 * bend)
+    least = 1e-28 * (depth * depth)  # with any less, rounding could swap the two ends
 
-    root = math.sqrt(abs(discriminant))
-    a, b = x * east[0] + y * east[1] + z * east[2], x * north[0] + y * north[1] + z * north[2]
+    a, b, root = dot(tilt, circle.east), dot(tilt, circle.north), math.sqrt(abs(discriminant))
     start = key_of(a * depth + b * root, b * depth - a * root)
     end = key_of(a * depth - b * root, b * depth + a * root)
-    return crosses, (discriminant <= 1e-27 * (bend * bend + rise)) & (depth < 0.0), start, end
+    return discriminant > least, (discriminant <= least) & (depth < 0.0), start, end
 
 
 @register_jitable
@@ -147,13 +224,14 @@ def direction_of(key: Real) -> tuple[Real, Real]:
 
 
 @register_jitable
-def arc_integral(cosine: Real, skew: Real, start: Real, end: Real) -> Real:
+def arc_integral(circle: Circle, start: Real, end: Real) -> Real:
     """Return what the exposed arc between two keys adds to the area of the unit sphere."""
+    cosine, skew = circle.cap.cosine, circle.skew
     c0, s0 = _half_direction(start)
     c1, s1 = _half_direction(end)
-    cross = abs(c0 * s1 - s0 * c1)
-    half_angle = _angle(cross, c0 * c1 + s0 * s1)
-    skewed = _angle(abs(skew) * cross, c0 * c1 + skew * skew * (s0 * s1))
+    turn = abs(c0 * s1 - s0 * c1)
+    half_angle = _angle(turn, c0 * c1 + s0 * s1)
+    skewed = _angle(abs(skew) * turn, c0 * c1 + skew * skew * (s0 * s1))
     return 2.0 * (cosine * half_angle - math.copysign(skewed, skew))
 
 

@@ -13,7 +13,9 @@ from molgauge.implementations.surface.cpu.workspace import Candidates, RoughCaps
 from molgauge.implementations.vectors import DOUBLES, SINGLES, convert, count_true, lane_numbers, spread
 
 SLACK = 2e-6  # of the lengths involved: several times what float32 can lose
+BIG = 0.7  # a cosine. In a protein, the third of the caps below it hold nearly all that lie inside another
 NO_CAP = 2.0  # a cosine
+BURIED = -1
 
 
 @step
@@ -50,12 +52,8 @@ def centre_of(tree: Tree, leaf: int) -> Triple:
 def gather_candidates(tree: Tree, leaf: int, nearby: Pointer, leaves: int, candidates: Candidates) -> int:
     """List the spheres of the nearby leaves that can reach some sphere of this one, and return their number."""
     box, (cx, cy, cz) = pointer(tree.boxes, 8 * leaf), centre_of(tree, leaf)
-    hx, hy, hz, largest = (
-        max(box[4] - cx, cx - box[0]),
-        max(box[5] - cy, cy - box[1]),
-        max(box[6] - cz, cz - box[2]),
-        box[7],
-    )
+    hx, hy, hz = max(box[4] - cx, cx - box[0]), max(box[5] - cy, cy - box[1]), max(box[6] - cz, cz - box[2])
+    largest = box[7]
     slack = SLACK * (hx + hy + hz + largest)
     count = 0
     for k in range(leaves):
@@ -64,7 +62,7 @@ def gather_candidates(tree: Tree, leaf: int, nearby: Pointer, leaves: int, candi
             x, y, z, radius = load_columns(pointer(tree.spheres, 0), first)
             x, y, z, radius = x - cx, y - cy, z - cz, radius * (1 + SLACK) + slack
             dx, dy, dz, reach = max(abs(x) - hx, 0.0), max(abs(y) - hy, 0.0), max(abs(z) - hz, 0.0), radius + largest
-            sphere = lane_numbers(x) + first
+            sphere = convert(lane_numbers(np.int64), np.int32) + first
             near = (dx * dx + dy * dy + dz * dz <= reach * reach) & (sphere < fields[STOP])
             store_chosen(candidates.x, count, convert(x, np.float32), near)
             store_chosen(candidates.y, count, convert(y, np.float32), near)
@@ -106,20 +104,24 @@ def exact_caps(tree: Tree, sphere: int, others: Pointer, first: int) -> Cap:
 
 
 @step
-def cut_caps(tree: Tree, sphere: int, caps: RoughCaps, count: int) -> bool:
-    """Fill in the caps of the spheres listed. Return False if one of those takes all of this sphere's area."""
-    engulfing = identical = 0
+def cut_caps(tree: Tree, sphere: int, caps: RoughCaps, count: int, big: Pointer) -> int:
+    """Fill in the caps of the spheres listed. List the big ones and return their number, or return BURIED."""
+    engulfing = identical = big_count = 0
     for k in range(0, count, DOUBLES):
         cap = exact_caps(tree, sphere, caps.sphere, k)
         engulfing += count_true(cap.cosine <= NEGLIGIBLE - 1)
-        identical += count_true((cap.cosine != cap.cosine) & (lane_numbers(cap.x) < count - k))
+        identical += count_true((cap.cosine != cap.cosine) & (lane_numbers(np.int64) < count - k))
         cosine = choose(cap.cosine < 1 - NEGLIGIBLE, cap.cosine, NO_CAP)
         store(caps.x, k, convert(cap.x, np.float32))
         store(caps.y, k, convert(cap.y, np.float32))
         store(caps.z, k, convert(cap.z, np.float32))
         store(caps.cosine, k, convert(cosine, np.float32))
         store(caps.sine, k, math.sqrt(convert(cap.sine_squared, np.float32)))
-    return not (engulfing or (identical > 1 and _has_earlier_twin(tree, sphere, caps.sphere, count)))
+        store_chosen(big, big_count, convert(lane_numbers(np.int64), np.int32) + k, cosine < BIG)
+        big_count += count_true(cosine < BIG)
+    if engulfing or (identical > 1 and _has_earlier_twin(tree, sphere, caps.sphere, count)):
+        return BURIED
+    return big_count
 
 
 @step

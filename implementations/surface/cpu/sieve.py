@@ -6,13 +6,13 @@ import numpy as np
 
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import Pointer, load, store_chosen
-from molgauge.implementations.surface.cpu.geometry import Triple, tangents
+from molgauge.implementations.surface.cpu.geometry import Triple, dot, scaled
 from molgauge.implementations.surface.cpu.neighbours import NO_CAP
 from molgauge.implementations.surface.cpu.workspace import RoughCaps
 from molgauge.implementations.vectors import (
     SINGLES,
     Vector,
-    convert,
+    bits_of,
     count_true,
     lane_numbers,
     rotate_left,
@@ -23,76 +23,85 @@ from molgauge.implementations.vectors import (
 MARGIN = 1e-5  # on the unit sphere: ten times what float32 can lose in a comparison below
 BINS = 32  # equal sectors of a circle, one for each bit
 BIN = 2 * math.pi / BINS
-ARCSINE = 0.766 / BIN  # asin(t / √2) is this times t, to 0.023 radians
-# A cubic that stays below acos, by that error and by the rough square root's
-ARCCOSINE = tuple(term / BIN for term in (1.5662 - 0.028, -0.9437, -0.1235, -0.4991))
+ARCSINE = 1.5669 / BIN, -0.8967 / BIN, 0.3482 / BIN  # θ / sin θ as a polynomial in cos θ, which gives θ to 0.004
+ARCCOSINE = 1.4142 / BIN, 0.1016 / BIN, 0.0548 / BIN  # one in u that stays below acos(1 − u) / √u
+CAUTION = 0.007  # radians taken from each end of an interval, for the arcsine's error and the rough square roots'
+ROUNDER = 1.5 * 2**23  # adding it leaves the nearest whole number in a float32's low bits
 
 
 @step
-def drop_inner_caps(caps: RoughCaps, count: int, outer: RoughCaps) -> int:
-    """Copy the caps that lie inside no other, and return their number."""
+def drop_inner_caps(caps: RoughCaps, count: int, big: Pointer, big_count: int, outer: RoughCaps) -> int:
+    """Copy the caps that lie inside none of the big ones listed, and return their number."""
     kept = 0
     for k in range(0, count, SINGLES):
-        x, y, z = load(caps.x, k), load(caps.y, k), load(caps.z, k)
-        cosine, sine = load(caps.cosine, k), load(caps.sine, k)
-        drop = (cosine == NO_CAP) | (lane_numbers(x) >= count - k)
-        for j in range(count):
-            # The angle between the axes is less than the difference between the half-angles.
-            spare = x * caps.x[j] + y * caps.y[j] + z * caps.z[j] - cosine * caps.cosine[j] - sine * caps.sine[j]
+        axis, cosine, sine = _axes(caps, k), load(caps.cosine, k), load(caps.sine, k)
+        drop = (cosine == NO_CAP) | (lane_numbers(np.int32) >= count - k)
+        for place in range(big_count):
+            j = big[place]
+            # Is the angle between the axes less than the difference between the half-angles?
+            spare = dot(axis, (caps.x[j], caps.y[j], caps.z[j])) - cosine * caps.cosine[j] - sine * caps.sine[j]
             drop |= (spare > MARGIN) & (cosine > caps.cosine[j])
-        kept += _copy_chosen(caps, k, outer, kept, ~drop)
+        kept += _copy_chosen(caps, k, ~drop, outer, kept)
     return kept
 
 
 @step
-def split_by_circle(caps: RoughCaps, count: int, visible: Pointer, hidden: RoughCaps) -> tuple[int, int]:
-    """Copy the caps whose circles are surely hidden, and list the others' spheres. Return how many are not, and are."""
-    visible_count = hidden_count = 0
+def set_hidden_aside(caps: RoughCaps, count: int, hidden: RoughCaps, visible: Pointer) -> tuple[int, int]:
+    """Copy the caps whose circles are surely hidden, and list the spheres of the rest. Return the two numbers."""
+    hidden_count = visible_count = 0
     for k in range(0, count, SINGLES):
-        covered = _covered_bins(caps, count, k) == -1
-        real = lane_numbers(covered) < count - k
+        real, covered = lane_numbers(np.int32) < count - k, _open_bins(caps, count, k) == 0
+        hidden_count += _copy_chosen(caps, k, real & covered, hidden, hidden_count)
         store_chosen(visible, visible_count, load(caps.sphere, k), real & ~covered)
         visible_count += count_true(real & ~covered)
-        hidden_count += _copy_chosen(caps, k, hidden, hidden_count, real & covered)
-    return visible_count, hidden_count
+    return hidden_count, visible_count
 
 
 @step
-def _covered_bins(caps: RoughCaps, count: int, first: int) -> Vector:
-    """Return, for a vector of circles, a bit for each bin that lies well inside some cap."""
-    x, y, z = load(caps.x, first), load(caps.y, first), load(caps.z, first)
-    cosine, sine = load(caps.cosine, first), load(caps.sine, first)
-    east, north = tangents(x, y, z)
-    centre, east, north = _scaled((x, y, z), cosine), _scaled(east, sine), _scaled(north, sine)
+def _open_bins(caps: RoughCaps, count: int, first: int) -> Vector:
+    """Return, for a vector of circles, a bit for each bin that lies well inside no one cap."""
+    axis, cosine, sine = _axes(caps, first), load(caps.cosine, first), load(caps.sine, first)
+    east, north = _tangents(axis)
+    centre, east, north = scaled(axis, cosine), scaled(east, sine), scaled(north, sine)
     margin = MARGIN / sine  # an error in a small cap's plane moves its circle further
-    bins = spread(np.int32(0))
+    bins = spread(np.int32(-1))
     for j in range(count):
-        x, y, z = caps.x[j], caps.y[j], caps.z[j]
-        a, b = east[0] * x + east[1] * y + east[2] * z, north[0] * x + north[1] * y + north[2] * z
-        bins |= _bins_where(a, b, margin + caps.cosine[j] - centre[0] * x - centre[1] * y - centre[2] * z)
+        x, y, z = other = caps.x[j], caps.y[j], caps.z[j]
+        height = margin + caps.cosine[j] - centre[0] * x - centre[1] * y - centre[2] * z
+        bins &= _all_bins_but(dot(east, other), dot(north, other), height)
     return bins
 
 
 @step
-def _bins_where(a: Vector, b: Vector, c: Vector) -> Vector:
-    """Return bits for bins throughout which a cos t + b sin t > c."""
+def _all_bins_but(a: Vector, b: Vector, c: Vector) -> Vector:
+    """Return bits that are clear only for bins throughout which a cos t + b sin t > c."""
     scale = rough_inverse_sqrt(a * a + (b * b + 1e-30))
-    middle = BINS / 8 + ARCSINE * ((abs(a) - abs(b)) * scale)
-    middle = math.copysign(BINS / 4 - math.copysign(middle, a), b)
-    q = max(min(c * scale, 1.0), -1.0)
-    half_width = ARCCOSINE[0] + q * (ARCCOSINE[1] + q * (ARCCOSINE[2] + q * ARCCOSINE[3]))
-    middle += 2 * BINS  # positive numbers round down
-    first, last = convert(middle - half_width, np.int32) + 1, convert(middle + half_width, np.int32)
-    return rotate_left(~(-1 << max(last - first, 0)), first)
+    cosine, sine = a * scale, abs(b) * scale
+    middle = math.copysign(BINS / 4 - cosine * (ARCSINE[0] + sine * (ARCSINE[1] + sine * ARCSINE[2])), b)
+    u = 1 - CAUTION - c * scale
+    half_width = u * rough_inverse_sqrt(u) * (ARCCOSINE[0] + u * (ARCCOSINE[1] + u * ARCCOSINE[2]))
+    half_width = max(half_width - 0.5, 0.0)  # less half a bin, it rounds inwards; and a miss gives NaN, hence 0
+    first, last = bits_of(middle - half_width + ROUNDER), bits_of(middle + half_width + ROUNDER)
+    return rotate_left(-1 << (last - first), first)
 
 
 @step
-def _scaled(vector: Triple, factor: Vector) -> Triple:
-    return vector[0] * factor, vector[1] * factor, vector[2] * factor
+def _tangents(axis: Triple) -> tuple[Triple, Triple]:
+    """Complete a unit axis to an orthonormal frame, after Duff and others (2017)."""
+    x, y, z = axis
+    sign = math.copysign(1.0, z)
+    scale = -1.0 / (sign + z)
+    mixed = x * y * scale
+    return (1.0 + sign * x * x * scale, sign * mixed, -sign * x), (mixed, sign + y * y * scale, -y)
 
 
 @step
-def _copy_chosen(source: RoughCaps, first: int, target: RoughCaps, end: int, chosen: Vector) -> int:
+def _axes(caps: RoughCaps, first: int) -> Triple:
+    return load(caps.x, first), load(caps.y, first), load(caps.z, first)
+
+
+@step
+def _copy_chosen(source: RoughCaps, first: int, chosen: Vector, target: RoughCaps, end: int) -> int:
     store_chosen(target.x, end, load(source.x, first), chosen)
     store_chosen(target.y, end, load(source.y, first), chosen)
     store_chosen(target.z, end, load(source.z, first), chosen)

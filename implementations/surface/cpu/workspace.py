@@ -1,6 +1,6 @@
 """One thread's scratch memory: tables stored by column, each with room for `capacity` rows."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import Pointer, load, pointer, store, view
 from molgauge.implementations.surface.cpu.geometry import Cap
-from molgauge.implementations.vectors import DOUBLES, SINGLES
+from molgauge.implementations.vectors import SINGLES
 
-LINE = 64  # bytes in a cache line
+Memory: TypeAlias = NDArray[np.float32]  # [columns, rows]; a float64 column takes two
+LINE = 16  # float32 in a cache line
 PADDING = 2 * SINGLES  # rows that whole vectors may touch beyond the end of a table
-WORDS = 34 + 4 * DOUBLES  # 32-bit words in one row of all the tables together
+COLUMNS = 28 + 3 * SINGLES
 
 
 class Candidates(NamedTuple):
@@ -36,65 +37,63 @@ class RoughCaps(NamedTuple):
     sphere: Pointer  # int32: the place in the tree
 
 
+class Intervals(NamedTuple):
+    """Pairs of keys on a vector of circles. Each column has room for a whole vector for each cap."""
+
+    start: Pointer
+    end: Pointer
+    circle: Pointer  # int64: the circle's lane
+
+
 class Workspace(NamedTuple):
     candidates: Candidates
-    caps: RoughCaps  # every neighbour's
+    caps: RoughCaps  # every neighbour's, and later those whose circles are hidden
     outer: RoughCaps  # those that lie inside no other
-    hidden: RoughCaps  # of those, the ones whose circle is surely hidden
-    visible: Pointer  # int32: the spheres of the rest
-    exact: Cap  # their caps, as float64 columns
-    starts: Pointer  # float64: for each of those caps, a vector of the keys at which it begins to cover other circles
-    ends: Pointer
+    chosen: Pointer  # int32: a list that one step hands to the next
+    exact: Cap  # in float64 columns, the caps whose circles may show
+    intervals: Intervals
 
 
-def allocate(capacity: int) -> NDArray[np.float32]:
+def allocate(capacity: int) -> Memory:
     """Return memory for a workspace, aligned to cache lines."""
-    words = LINE // 4
-    rows = (-(-(capacity + PADDING) // words) | 1) * words  # an odd number of lines keeps columns in different sets
-    memory = np.empty(WORDS * rows + words, np.float32)
-    start = -memory.ctypes.data % LINE // 4
-    return memory[start : start + WORDS * rows].reshape(WORDS, rows)
+    rows = ((capacity + PADDING) // LINE + 1 | 1) * LINE  # an odd number of lines keeps the columns in different sets
+    memory = np.empty(COLUMNS * rows + LINE, np.float32)
+    start = -memory.ctypes.data // memory.itemsize % LINE
+    return memory[start : start + COLUMNS * rows].reshape(COLUMNS, rows)
 
 
 @step
-def capacity_of(memory: NDArray[np.float32]) -> int:
+def capacity_of(memory: Memory) -> int:
     return memory.shape[1] - PADDING
 
 
 @step
-def workspace_in(memory: NDArray[np.float32]) -> Workspace:
+def workspace_in(m: Memory) -> Workspace:
     """Lay the tables out in memory from `allocate`."""
-    m = memory
     return Workspace(
         Candidates(_singles(m, 0), _singles(m, 1), _singles(m, 2), _singles(m, 3), _integers(m, 4)),
-        _rough_caps(m, 5),
-        _rough_caps(m, 11),
-        _rough_caps(m, 17),
-        _integers(m, 23),
-        Cap(_doubles(m, 24), _doubles(m, 26), _doubles(m, 28), _doubles(m, 30), _doubles(m, 32)),
-        _doubles(m, 34),
-        _doubles(m, 34 + 2 * DOUBLES),
+        RoughCaps(_singles(m, 5), _singles(m, 6), _singles(m, 7), _singles(m, 8), _singles(m, 9), _integers(m, 10)),
+        RoughCaps(
+            _singles(m, 11), _singles(m, 12), _singles(m, 13), _singles(m, 14), _singles(m, 15), _integers(m, 16)
+        ),
+        _integers(m, 17),
+        Cap(_doubles(m, 18), _doubles(m, 20), _doubles(m, 22), _doubles(m, 24), _doubles(m, 26)),
+        Intervals(_doubles(m, 28), _doubles(m, 28 + SINGLES), view(_doubles(m, 28 + 2 * SINGLES), np.int64)),
     )
 
 
 @step
-def _rough_caps(m: NDArray[np.float32], k: int) -> RoughCaps:
-    x, y, z = _singles(m, k), _singles(m, k + 1), _singles(m, k + 2)
-    return RoughCaps(x, y, z, _singles(m, k + 3), _singles(m, k + 4), _integers(m, k + 5))
-
-
-@step
-def _singles(memory: NDArray[np.float32], column: int) -> Pointer:
+def _singles(memory: Memory, column: int) -> Pointer:
     return pointer(memory, column * memory.shape[1])
 
 
 @step
-def _integers(memory: NDArray[np.float32], column: int) -> Pointer:
+def _integers(memory: Memory, column: int) -> Pointer:
     return view(_singles(memory, column), np.int32)
 
 
 @step
-def _doubles(memory: NDArray[np.float32], column: int) -> Pointer:
+def _doubles(memory: Memory, column: int) -> Pointer:
     return view(_singles(memory, column), np.float64)
 
 
