@@ -13,8 +13,8 @@ from molgauge.declare.judge import Measurement, Objection
 from molgauge.declare.law import Law, Trial, law
 
 SMALL = Tag.TYPICAL | Tag.EDGE | Tag.DEGENERATE
-MOST_REPEATS = 300
-SECONDS_OF_REPEATS = 0.6
+MOST_REPEATS = 400
+SECONDS_OF_REPEATS = 1.0
 
 
 def _one_call(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:

@@ -127,4 +127,4 @@ def beyond(measurement: Measurement, allowed: Values) -> Objection | None:
     if not wrong:
         return None
     reason = f"{wrong:,} of {allowed.size:,} values {'is' if wrong == 1 else 'are'} off"
-    return Objection(reason, measurement, allowed)
+    return Objection("the value is off" if allowed.size == 1 else reason, measurement, allowed)

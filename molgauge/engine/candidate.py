@@ -1,5 +1,6 @@
 """An implementation under test: called in a worker, in its own units and limits, with each answer guarded."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from molgauge.engine.host import Timed
 from molgauge.engine.worker import Mishap, Worker
 
 OUR_COMPILE_SECONDS = 300.0
+# A grid over the space between a few distant atoms can fill the machine, so stop that early.
+TINY_INPUT, MEMORY_FOR_TINY_INPUT = 200, 2e9  # numbers, bytes
 
 
 class Request(NamedTuple):
@@ -38,7 +41,7 @@ class Candidate:
         self.method = method
         self._adopt(implementation)
         self.timeout = timeout
-        self.memory: float | None = None
+        self.memory = math.inf
         # A compile gets time of its own, which a short --timeout shortens but does not remove.
         self._compile_seconds = OUR_COMPILE_SECONDS if implementation.is_ours else float(np.clip(2 * timeout, 15, 60))
         self._cores = cores
@@ -87,7 +90,7 @@ class Candidate:
             self._worker.pause()
 
     @contextmanager
-    def held_to(self, seconds: float, memory: float | None = None) -> Iterator[None]:
+    def held_to(self, seconds: float, memory: float = math.inf) -> Iterator[None]:
         """Tighten the limits on each call for a while."""
         usual = self.timeout, self.memory
         self.timeout, self.memory = min(seconds, self.timeout), memory
@@ -120,7 +123,9 @@ class Candidate:
         self.calls += len(calls)
         may_compile, started = self._may_compile(routine), time.monotonic()
         seconds = self.timeout * len(calls) + self._compile_seconds * may_compile
-        results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=self.memory)
+        tiny = not may_compile and max(map(size_of, calls)) <= TINY_INPUT
+        memory = min(self.memory, MEMORY_FOR_TINY_INPUT) if tiny else self.memory
+        results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=memory)
         if not may_compile:
             self.slowest_seconds = max(self.slowest_seconds, (time.monotonic() - started) / len(calls))
         self.first_answered = self.first_answered or request

@@ -73,6 +73,7 @@ def _described(objection: Objection, case: Case) -> Json:
     measurement = objection.measurement
     excess = measurement.discrepancy - (0 if objection.allowed is None else objection.allowed)
     shown = np.argsort(-excess, axis=None, kind="stable")[:WORST_VALUES]
+    shown = shown[excess.flat[shown] > 0]
     if excess.size <= ALL_VALUES_UP_TO:
         shown = np.arange(excess.size)
     values = [

@@ -1,6 +1,7 @@
 """A worker process, from the outside. Nothing that happens in it can take the harness down."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
@@ -71,15 +72,18 @@ class Worker:
     def alive(self) -> bool:
         return not self._connection.closed
 
-    def ask(self, request: str, *arguments: Any, seconds: float, memory: float | None = None) -> Any:
-        """Return the answer of `Host.request(*arguments)`, or raise a `Mishap`."""
+    def ask(self, request: str, *arguments: Any, seconds: float, memory: float = math.inf) -> Any:
+        """Return the answer of `Host.request(*arguments)`, or raise a `Mishap`.
+
+        The process may grow by `memory` bytes, and never beyond half of the machine's.
+        """
         self._output = b""
         try:
             if self._paused:
                 self._paused = False
                 os.killpg(self._process.pid, signal.SIGCONT)
             self._connection.send((request, arguments))
-            self._wait(seconds, memory or psutil.virtual_memory().total / 2)
+            self._wait(seconds, memory)
             reply = self._connection.recv()
         except (EOFError, OSError, psutil.Error):
             self._report_death()
@@ -112,12 +116,14 @@ class Worker:
         self._reader.join(timeout=1)
 
     def _wait(self, seconds: float, memory: float) -> None:
-        deadline = time.monotonic() + seconds
+        deadline, ceiling = time.monotonic() + seconds, psutil.virtual_memory().total / 2
         while not self._connection.poll(POLL_SECONDS):
             if self._process.poll() is not None:
                 raise EOFError
-            if psutil.Process(self._process.pid).memory_info().rss > memory:
-                self._give_up("memory", f"took more than {memory / 1e9:.1f} GB of memory")
+            resident = psutil.Process(self._process.pid).memory_info().rss
+            ceiling = min(ceiling, resident + memory)
+            if resident > ceiling:
+                self._give_up("memory", f"took more than {ceiling / 1e9:.1f} GB of memory")
             if time.monotonic() > deadline:
                 self._process.send_signal(signal.SIGUSR1)  # it prints where it is
                 time.sleep(POLL_SECONDS)

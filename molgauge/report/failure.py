@@ -81,5 +81,5 @@ def _values(method: Json, failure: Json) -> str:
         ]
         for value in failure["values"]
     ]
-    worst = f"The worst {len(rows)} of {failure['values_in_all']:,} values:\n" * (len(rows) < failure["values_in_all"])
-    return worst + textwrap.indent(table([*headers, "allowed"], rows, right=[*headers, "allowed"]), "  ")
+    worst = f"The worst of {failure['values_in_all']:,} values:\n" * (len(rows) < failure["values_in_all"])
+    return worst + table([*headers, "allowed"], rows, right=[*headers, "allowed"])

@@ -98,19 +98,21 @@ class Sampled(Exact):
         even = f"{self.accuracy.value:.0f} even {self.accuracy.name}"
         return Objection(f"errors are {ratio:.2f} times those of {even}; the limit is {limit:.2f}", measurement)
 
-    def bias(self, measurement: Measurement) -> Objection | None:
-        """Judge the sum of the errors, as `scatter` judges their size."""
+    def bias_score(self, measurement: Measurement) -> tuple[float, int]:
+        """Return the sum of the errors in units of its chance spread, and the number of atoms behind it."""
         errors, typical, _, drift = self._errors(measurement)
         means = errors.mean(axis=0)
         spread = np.sqrt(max(np.sum(means**2), np.pi / 2 * np.sum(typical**2) / len(errors)))
-        if len(means) < self.FEWEST_ATOMS or abs(means.sum()) <= self.MOST_BIAS * spread + drift.sum():
+        return float(means.sum() / (spread + drift.sum() / self.MOST_BIAS)) if len(means) else 0.0, len(means)
+
+    def bias(self, measurement: Measurement) -> Objection | None:
+        """Judge the sum of the errors, as `scatter` judges their size."""
+        score, count = self.bias_score(measurement)
+        if count < self.FEWEST_ATOMS or abs(score) <= self.MOST_BIAS:
             return None
-        excess = means.sum() / survey(*measurement.args).areas[survey(*measurement.args).independent].sum()
-        return Objection(
-            f"areas are too {'large' if excess > 0 else 'small'} by {abs(means.mean()):.2g} Å² on average "
-            f"({100 * abs(excess):.2g}%), which is more than chance explains",
-            measurement,
-        )
+        excess = abs(measurement.actual.sum() / measurement.expected.sum() - 1)
+        direction = "large" if score > 0 else "small"
+        return Objection(f"areas are too {direction} by {100 * excess:.2g}%, more than chance explains", measurement)
 
     def _errors(self, measurement: Measurement) -> tuple[Values, Values, np.ndarray, Values]:
         facts = survey(*measurement.args)

@@ -129,7 +129,8 @@ def nearly_engulfed(rng: Generator, domain: Domain) -> Iterator[Args]:
 
 @input_kind("near twins", Tag.EDGE)
 def near_twins(rng: Generator, domain: Domain) -> Iterator[Args]:
-    for gap, distance in (1.01 * CLOSEST_CENTRES, 0), (5e-4, 0), (0.02, 0), (0.004, 0 if domain.float32 else 0.5):
+    yield spheres(domain, [np.zeros(3), 1.01 * CLOSEST_CENTRES * directions(rng, 1)[0]], heavy_atoms(rng, domain, 1))
+    for gap, distance in (5e-4, 0), (0.02, 0), (0.004, 0 if domain.float32 else 0.5):
         xyz, radii, probe = cluster(rng, domain, heavy_atoms(rng, domain, 6))
         xyz = np.vstack([xyz, xyz[:3] + gap * directions(rng, 3)]) + distance * reach(domain) * directions(rng, 1)
         yield spheres(domain, xyz, np.append(radii, radii[:3]), probe)
@@ -220,8 +221,8 @@ def large(rng: Generator, domain: Domain) -> Iterator[Args]:
 def huge(rng: Generator, domain: Domain) -> Iterator[Args]:
     count = rng.integers(66_000, 68_000)
     xyz = grid_sites(count, 10) + rng.uniform(-1, 1, (count, 3))
-    movers = np.append(rng.choice(count - 1, 300, replace=False), count - 1)
-    xyz[movers] = xyz[rng.integers(count, size=len(movers))] + 3 * directions(rng, len(movers))
+    movers, hosts = np.append(count - 1, rng.choice(count - 1, 599, replace=False)).reshape(2, 300)
+    xyz[movers] = xyz[hosts] + directions(rng, 300) * rng.uniform(2, 4, (300, 1))
     yield spheres(domain, xyz, heavy_atoms(rng, domain, count))
 
 

@@ -79,9 +79,7 @@ class Survey:
         atoms = distinct[(self.perimeters[distinct] > 0) & ~self._coincident[distinct]]
         distances, closest = (column[atoms] for column in self._closest)
         bonds = (self.xyz[closest] - self.xyz[atoms]) / distances[:, None]
-        # Of bonds that point every way, 3.4% lie within 15° of any one line.
-        aligned = np.abs(bonds @ bonds[:100].T) > np.cos(np.radians(15))
-        return atoms if atoms.size and aligned.mean(axis=0).max() < 0.15 else atoms[:0]
+        return atoms if atoms.size and _point_every_way(bonds) else atoms[:0]
 
     @cached_property
     def _tree(self) -> KDTree:
@@ -119,6 +117,12 @@ class Survey:
         from molgauge.implementations.surface.cpu import areas
 
         return areas(self.xyz, self.grown, 0.0) / np.where(self.grown > 0, self.grown**2, 1.0)
+
+
+def _point_every_way(bonds: Floats) -> bool:
+    """Of random unit vectors, 3.4% lie within 15° of any line, and the mean square along any line is a third."""
+    aligned = np.abs(bonds @ bonds[:100].T) > np.cos(np.radians(15))
+    return bool(aligned.mean(axis=0).max() < 0.15 and np.linalg.eigvalsh(bonds.T @ bonds / len(bonds))[0] > 0.2)
 
 
 def survey(xyz: Floats, radii: Floats, probe: float) -> Survey:
