@@ -84,7 +84,8 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # The public method first imports all that numba can compile, SciPy too, which takes half a second.
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise nearly anything
             with contextlib.suppress(OSError):
                 self.flush()

@@ -228,7 +228,7 @@ def lane(typing: Any, vector: Any, number: Any) -> Lowering:
 
 @intrinsic
 def pick(typing: Any, vectors: Any, numbers: Any) -> Lowering:
-    """Return the lanes with these int64 numbers, modulo the width, from a float64 vector or from nested tuples of them."""
+    """Return the lanes with these int64 numbers, modulo the width, from a float64 vector or nested tuples of them."""
 
     def picked(builder: ir.IRBuilder, kind: Any, value: ir.Value, order: ir.Value) -> ir.Value:
         if isinstance(kind, types.BaseTuple):

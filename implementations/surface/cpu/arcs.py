@@ -37,6 +37,8 @@ from molgauge.implementations.vectors import (
     spread,
 )
 
+SHORT_LIST = 64  # intervals: up to here, sorting by insertion is quicker
+
 
 @step
 def drop_repeats(caps: Cap, count: int) -> int:
@@ -116,6 +118,9 @@ def _cover(circles: Circle, real: Vector, caps: Cap, count: int, intervals: Inte
 @step
 def _sort(intervals: Intervals, size: int) -> None:
     """Sort each lane's starts, and separately its ends: that leaves the union of the intervals as it was."""
+    if size > SHORT_LIST * DOUBLES:
+        _sort_long(intervals, size)
+        return
     for j in range(DOUBLES, size, DOUBLES):
         start, end = load(intervals.start, j), load(intervals.end, j)
         for k in range(0, j, DOUBLES):
@@ -125,6 +130,26 @@ def _sort(intervals: Intervals, size: int) -> None:
             start, end = max(start, other_start), max(end, other_end)
         store(intervals.start, j, start)
         store(intervals.end, j, end)
+
+
+@step
+def _sort_long(intervals: Intervals, size: int) -> None:
+    """Sort by Pratt's network: one pass for each gap of the form 2ᵃ3ᵇ, made after those for twice and thrice it."""
+    power = DOUBLES
+    while 2 * power < size:
+        power *= 2
+    while power >= DOUBLES:
+        gap = power
+        while 3 * gap < size:
+            gap *= 3
+        while gap >= power:
+            for column in (intervals.start, intervals.end):
+                for k in range(0, size - gap, DOUBLES):
+                    a, b = load(column, k), load(column, k + gap)
+                    store(column, k, min(a, b))
+                    store(column, k + gap, max(a, b))
+            gap //= 3
+        power //= 2
 
 
 @step

@@ -47,7 +47,7 @@ class Cap(NamedTuple):
 
 
 class Circle(NamedTuple):
-    """The edge of a cap, with the directions of t = 0 and t = π/2. Those two are of equal length, but not of length 1."""
+    """The edge of a cap, with the directions of t = 0 and t = π/2, whose lengths are equal but need not be 1."""
 
     cap: Cap
     east: Triple

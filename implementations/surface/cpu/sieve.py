@@ -12,6 +12,7 @@ from molgauge.implementations.surface.cpu.workspace import RoughCaps
 from molgauge.implementations.vectors import (
     SINGLES,
     Vector,
+    any_true,
     bits_of,
     count_true,
     lane_numbers,
@@ -26,18 +27,21 @@ BIN = 2 * math.pi / BINS
 ARCSINE = 1.5669 / BIN, -0.8967 / BIN, 0.3482 / BIN  # θ / sin θ as a polynomial in cos θ, which gives θ to 0.004
 ARCCOSINE = 1.4142 / BIN, 0.1016 / BIN, 0.0548 / BIN  # one in u that stays below acos(1 − u) / √u
 CAUTION = 0.007  # radians taken from each end of an interval, for the arcsine's error and the rough square roots'
+SAMPLE = 64  # caps: in a crowd, an even sample of this size does most of the work
 ROUNDER = 1.5 * 2**23  # adding it leaves the nearest whole number in a float32's low bits
 
 
 @step
 def drop_inner_caps(caps: RoughCaps, count: int, big: Pointer, big_count: int, outer: RoughCaps) -> int:
-    """Copy the caps that lie inside none of the big ones listed, and return their number."""
+    """Copy the caps that are not found inside one of the big ones listed, and return their number."""
     kept = 0
     for k in range(0, count, SINGLES):
         axis, cosine, sine = _axes(caps, k), load(caps.cosine, k), load(caps.sine, k)
         drop = (cosine == NO_CAP) | (lane_numbers(np.int32) >= count - k)
-        for place in range(big_count):
+        place = 0
+        while place < big_count:
             j = big[place]
+            place += big_count // SAMPLE + 1
             # Is the angle between the axes less than the difference between the half-angles?
             spare = dot(axis, (caps.x[j], caps.y[j], caps.z[j])) - cosine * caps.cosine[j] - sine * caps.sine[j]
             drop |= (spare > MARGIN) & (cosine > caps.cosine[j])
@@ -63,12 +67,18 @@ def _open_bins(caps: RoughCaps, count: int, first: int) -> Vector:
     axis, cosine, sine = _axes(caps, first), load(caps.cosine, first), load(caps.sine, first)
     east, north = _tangents(axis)
     centre, east, north = scaled(axis, cosine), scaled(east, sine), scaled(north, sine)
-    margin = MARGIN / sine  # an error in a small cap's plane moves its circle further
-    bins = spread(np.int32(-1))
-    for j in range(count):
-        x, y, z = other = caps.x[j], caps.y[j], caps.z[j]
-        height = margin + caps.cosine[j] - centre[0] * x - centre[1] * y - centre[2] * z
-        bins &= _all_bins_but(dot(east, other), dot(north, other), height)
+    drift = MARGIN / sine  # how far an error in its plane can move a circle
+    bins, stride = spread(np.int32(-1)), count // SAMPLE + 1
+    for offset in range(stride):
+        j = offset
+        while j < count:
+            x, y, z = other = caps.x[j], caps.y[j], caps.z[j]
+            plane = drift * caps.sine[j] + (caps.cosine[j] + np.float32(MARGIN))
+            height = plane - centre[0] * x - centre[1] * y - centre[2] * z
+            bins &= _all_bins_but(dot(east, other), dot(north, other), height)
+            j += stride
+        if offset + 1 == stride or not any_true(bins != 0):
+            break
     return bins
 
 
