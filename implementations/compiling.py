@@ -7,6 +7,7 @@ user's cache folder, under a hash of all the source that a kernel can draw on.
 import contextlib
 import hashlib
 import os
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import caching
 from numba.extending import register_jitable
+
+from molgauge.implementations.vectors import FEATURES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -70,7 +73,8 @@ class _Locator(caching._CacheLocator):
         return self._folder.name
 
     def get_disambiguator(self) -> str:
-        return str(self._line)
+        # Machines that share a home folder must not share a file: numba's index of CPUs is not safe from races.
+        return f"{self._line}-{zlib.crc32(repr((numba.config.CPU_NAME, FEATURES)).encode()):08x}"
 
 
 class _Files(caching.CompileResultCacheImpl):

@@ -27,8 +27,9 @@ from molgauge.reference.arrays import Floats
 from molgauge.reference.surface.arguments import validated
 
 ATOMS_PER_THREAD = 1000  # fewer do not repay starting one
-LEAVES_PER_TASK = 64
-FIRST_CAPACITY = 1500  # candidates for a leaf: enough for a protein's heavy atoms
+LEAVES_PER_TASK = 32  # at most: the interpreter can be interrupted only between tasks
+TASKS_PER_THREAD = 16  # at least, so that the threads finish together
+FIRST_CAPACITY = 2000  # candidates for a leaf: enough for a protein's heavy atoms
 
 
 def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, threads: int | None = None) -> Floats:
@@ -46,17 +47,19 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, threads: int | None = 
         return result
     tree = build_tree(centres, sizes, probe)
 
-    def work(tasks: Iterator[int]) -> None:
+    def work(tasks: Iterator[NDArray[np.int32]]) -> None:
         memory, lists = allocate(FIRST_CAPACITY), np.empty((2, len(tree.nodes) + 2), np.int32)
-        for first in tasks:
-            leaves = tree.leaves[first : first + LEAVES_PER_TASK]
+        for leaves in tasks:
             while len(leaves):
                 done, wanted = _measure(*tree[:-1], leaves, memory, lists, result)
                 leaves = leaves[done:]
                 if wanted:
                     memory = allocate(wanted + wanted // 2)
 
-    share(work, range(0, len(tree.leaves), LEAVES_PER_TASK), threads)
+    size = (
+        LEAVES_PER_TASK if threads == 1 else min(LEAVES_PER_TASK, len(tree.leaves) // (TASKS_PER_THREAD * threads) + 1)
+    )
+    share(work, (tree.leaves[k : k + size] for k in range(0, len(tree.leaves), size)), threads)
     return result
 
 

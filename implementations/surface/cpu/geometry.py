@@ -92,6 +92,7 @@ def cap_of(dx: Real, dy: Real, dz: Real, radius: Real, other: Real) -> Cap:
     The cosine is 1 or more if it hides nothing, −1 or less if it hides all, and NaN if the spheres are identical.
     """
     squared = dx * dx + dy * dy + dz * dz
+    squared = choose(squared < 1e-300, 0.0, squared)  # below this it has too few digits to give a unit axis
     scale = 0.5 / (math.sqrt(squared) * radius)
     cosine = (squared + (radius - other) * (radius + other)) * scale
     inverse = scale * (2.0 * radius)

@@ -13,7 +13,7 @@ from molgauge.implementations.surface.cpu.workspace import Candidates, RoughCaps
 from molgauge.implementations.vectors import DOUBLES, SINGLES, convert, count_true, lane_numbers, spread
 
 SLACK = 2e-6  # of the lengths involved: several times what float32 can lose
-BIG = 0.7  # a cosine. In a protein, the third of the caps below it hold nearly all that lie inside another
+BIG = 0.75  # a cosine. In a protein, nearly every cap that lies inside another lies inside one this big
 NO_CAP = 2.0  # a cosine
 BURIED = -1
 

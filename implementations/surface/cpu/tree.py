@@ -14,7 +14,7 @@ from molgauge.implementations.memory import load_row, pointer, store
 from molgauge.implementations.vectors import DOUBLES
 from molgauge.reference.arrays import Floats
 
-LEAF_SIZE = 32
+LEAF_SIZE = 64
 LOW, HIGH = 0, 1  # the corners of a box
 START, STOP, CHILD = 0, 1, 2  # the fields of a node
 
