@@ -14,7 +14,7 @@ from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.errors import UsageError
 from molgauge.declare.inputs import Args
 from molgauge.declare.method import Method
-from molgauge.declare.record import Record
+from molgauge.declare.record import Record, reading_stored
 from molgauge.declare.registry import Registry, Target
 from molgauge.engine import bench as benching
 from molgauge.engine import check as checking
@@ -114,11 +114,12 @@ def replay(
 ) -> Record:
     """Repeat the failures in a record or its file, each in a fresh worker, on the same target or on another."""
     stored = record if isinstance(record, Record) else Record.load(record)
-    registry, declared = _found(stored.method["name"])
+    with reading_stored():
+        name, timeout = str(stored.method["name"]), float(stored.settings["timeout"]) if timeout is None else timeout
+    registry, declared = _found(name)
     instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
-    seconds = settled(None, stored.settings["timeout"] if timeout is None else timeout)["timeout"]
     with shown(progress) as report:
-        return replaying.replay(declared, stored, instead, seconds, report)
+        return replaying.replay(declared, stored, instead, settled(None, timeout)["timeout"], report)
 
 
 def _found(method: str | Method) -> tuple[Registry, Method]:

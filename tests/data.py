@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from molgauge.reference.arrays import Floats
+from scripts import structures
 
 
 def data_file(name: str) -> Path:
@@ -19,13 +18,5 @@ def data_file(name: str) -> Path:
     return path
 
 
-def polymer_heavy_atoms(entry: str) -> tuple[Floats, list[str]]:
-    """Return the centres and elements of the polymer's heavy atoms, in the first model and alternate location."""
-    path = data_file(f"entries/{entry}")
-    structure = pytest.importorskip("gemmi").read_structure(str(path))
-    structure.setup_entities()
-    structure.remove_ligands_and_waters()
-    structure.remove_hydrogens()
-    structure.remove_alternative_conformations()
-    atoms = [site.atom for site in structure[0].all()]
-    return np.array([atom.pos.tolist() for atom in atoms]), [atom.element.name for atom in atoms]
+def polymer_heavy_atoms(entry):
+    return structures.polymer_heavy_atoms(str(data_file(f"entries/{entry}")))

@@ -58,6 +58,7 @@ def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measu
 
 @law("results-kept", "A later call leaves earlier results as they were.", draws=2, judge=_any_difference)
 def results_kept(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    trial(*args)  # a call that fails anyway is no fault of this law
     _, other = next(trial.method.variations(rng, trial.domain, *args))
     before, after = trial.answers(routines.first_result_before_and_after, args, other)
     yield Measurement(args, before, after, "in the first result after a second call")
@@ -78,6 +79,7 @@ def repeatable(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement
 
 @law("fresh-answer", "New values get a new answer, even in the same arrays.", draws=2)
 def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    trial(*args)
     for change, other in trial.method.variations(rng, trial.domain, *args):
         before, after = trial.answers(routines.refilled, args, other)
         setting = f"in a second call with {change}"
@@ -91,7 +93,8 @@ def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measureme
 def memory_layout(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
     usual = (args, trial(*args))
     for routine, setting in (routines.column_major, "in column-major order"), (routines.strided, "as strided views"):
-        yield Measurement.between([usual], (args, *trial.answers(routine, args)), f"with the arrays {setting}")
+        (answer,) = trial.answers(routine, args)
+        yield Measurement.between([usual], (args, answer), f"with the arrays {setting}")
 
 
 STATE_LAWS = (inputs_unchanged, results_kept, repeatable, fresh_answer, memory_layout)

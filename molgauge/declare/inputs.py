@@ -43,7 +43,8 @@ class Domain:
 
     def uniform(self, rng: Generator, name: str, low: float, high: float, size: int | None = None) -> Any:
         """Draw from the part of [low, high] that lies within the limits on `name`, or else take the nearest limit."""
-        return rng.uniform(*self.clip(name, [low, high]), size)
+        low, high = self.clip(name, [low, high])
+        return rng.uniform(low, high, size)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ import json
 import math
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -75,14 +77,24 @@ class Record:
             raise UsageError(f'{path} is not a molgauge record: it lacks "format": "{FORMAT}"')
         if (version := document.pop("version", None)) != VERSION:
             raise UsageError(f"{path} has record version {version}; this molgauge reads {VERSION}. Upgrade molgauge")
-        try:
+        with reading_stored():
             return cls(**document)
-        except TypeError as error:
-            raise UsageError(f"{path} is a damaged record: {error}") from None
 
     def __repr__(self) -> str:
         verdicts = ", ".join(f"{entry['name']} {entry['verdict']}" for entry in self.implementations)
         return f"<Record of {self.kind} {self.method['name']}: {verdicts}>"
+
+
+@contextmanager
+def reading_stored() -> Iterator[None]:
+    """Blame the record, not the program, for a part that is missing or of the wrong form."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise UsageError(f"the record is damaged: {cause}") from None
 
 
 def jsonable(value: Any) -> Any:

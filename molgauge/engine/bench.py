@@ -36,7 +36,7 @@ def bench(
     progress: Progress,
 ) -> Record:
     cores = _cores(settings["threads"])
-    entries = [new_entry(each, each.name in named) | {"timings": []} for each in implementations]
+    entries: list[Json] = [new_entry(each, each.name in named) | {"timings": []} for each in implementations]
     with ExitStack() as workers:
         runners = []
         for position, (implementation, entry) in enumerate(zip(implementations, entries, strict=True)):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.declare import routines
+from molgauge.declare import generic, routines
 from molgauge.declare.errors import unknown
 from molgauge.declare.inputs import Args, Tag
 from molgauge.declare.judge import Objection
@@ -41,14 +41,17 @@ def describe(recipe: Recipe, original_size: int | None = None) -> Json:
     return failure | {"summary": f"it {cause.summary}", "detail": cause.detail}
 
 
-def restore(method: Method, law: str, failure: Json) -> tuple[Case, tuple[Request, ...]]:
-    """Return the case that a stored failure describes, and the calls to make before it."""
+def restore(method: Method, row: Json) -> tuple[Case, tuple[Request, ...], bool]:
+    """Return the case on which a law failed, the calls to make before it, and whether it fails only at times."""
+    law, failure = row["law"], row["failure"]
     if law not in method.all_laws:
         raise unknown("law", law, method.all_laws)
     tags = Tag.DEGENERATE if failure["degenerate"] else Tag(0)
     case = Case(method.all_laws[law], _decoded(failure["input"]), failure["seed"], failure["kind"], tags)
     prelude = [Request(getattr(routines, r["routine"]), tuple(map(_decoded, r["calls"]))) for r in failure["prelude"]]
-    return case, tuple(prelude)
+    if case.args and case.law is not generic.rejects_invalid:
+        method.truth(*case.args)  # an input edited by hand may no longer be valid
+    return case, tuple(prelude), failure["intermittent"]
 
 
 def save_each(record: Record, folder: Path) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
-from molgauge.declare.record import Json, Record
+from molgauge.declare.record import Json, Record, reading_stored
 from molgauge.engine import failures
-from molgauge.engine.candidate import Candidate, OutsideLimitsError
-from molgauge.engine.cases import RefusedError
+from molgauge.engine.candidate import Candidate, OutsideLimitsError, Request
+from molgauge.engine.cases import Case, RefusedError
 from molgauge.engine.check import law_row
 from molgauge.engine.examination import Tally
 from molgauge.engine.recipes import Recipe, repeat
@@ -23,22 +23,29 @@ def replay(
     method: Method, stored: Record, instead: Implementation | None, timeout: float, progress: Progress
 ) -> Record:
     """Run each stored failure against its implementation as it is now, or against `instead`."""
-    entries = []
-    for old in stored.implementations:
-        if failed := [row for row in old["laws"] if row["failure"]]:
-            implementation = _implementation(Implementation.from_json(old["declaration"]), instead)
-            entry = new_entry(implementation, named=True)
-            if entry["reason"]:
-                raise UsageError(f"{implementation.name} is {entry['reason']}")
-            with Candidate(method, implementation, timeout) as candidate:
-                for position, row in enumerate(failed):
-                    progress(f"replaying {row['law']} on {implementation.name}", position / len(failed))
-                    entry["laws"].append(_again(candidate, row))
-            statuses = {row["status"] for row in entry["laws"]}
-            entry["verdict"] = "failed" if "failed" in statuses else "passed" if "held" in statuses else "unchecked"
-            entries.append(entry)
-    if not entries:
+    with reading_stored():
+        old_failures = [
+            (Implementation.from_json(old["declaration"]), [failures.restore(method, row) for row in failed])
+            for old in stored.implementations
+            if (failed := [row for row in old["laws"] if row["failure"]])
+        ]
+        for declared, _ in old_failures:
+            method.validate(declared)
+    if not old_failures:
         raise UsageError("this record holds no failure to replay")
+    entries = []
+    for declared, recipes in old_failures:
+        implementation = _implementation(declared, instead)
+        entry = new_entry(implementation, named=True)
+        if entry["reason"]:
+            raise UsageError(f"{implementation.name} is {entry['reason']}")
+        with Candidate(method, implementation, timeout) as candidate:
+            for position, (case, prelude, intermittent) in enumerate(recipes):
+                progress(f"replaying {case.law.name} on {implementation.name}", position / len(recipes))
+                entry["laws"].append(_again(candidate, case, prelude, intermittent))
+        statuses = {row["status"] for row in entry["laws"]}
+        entry["verdict"] = "failed" if "failed" in statuses else "passed" if "held" in statuses else "unchecked"
+        entries.append(entry)
     return new_record("replay", method, {"timeout": timeout}, entries)
 
 
@@ -52,9 +59,8 @@ def _implementation(stored: Implementation, instead: Implementation | None) -> I
     return stored if Path(stored.root).is_dir() else replace(stored, root=str(Path.cwd()))
 
 
-def _again(candidate: Candidate, row: Json) -> Json:
-    case, prelude = failures.restore(candidate.method, row["law"], row["failure"])
-    intermittent, tally, failure = row["failure"]["intermittent"], Tally(), None
+def _again(candidate: Candidate, case: Case, prelude: tuple[Request, ...], intermittent: bool) -> Json:
+    tally, failure = Tally(), None
     try:
         found, tally.cases = repeat(candidate, case, prelude, INTERMITTENT_SECONDS if intermittent else USUAL_SECONDS)
         if found:

@@ -77,7 +77,7 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float]:
     (2, 8)
     """
     ordered = sorted(samples)
-    outside = max(np.count_nonzero(bdtr(np.arange(len(ordered)), len(ordered), 0.5) <= 0.025) - 1, 0)
+    outside = sum(bool(bdtr(below, len(ordered), 0.5) <= 0.025) for below in range(1, len(ordered)))
     return ordered[outside], ordered[-1 - outside]
 
 

@@ -1,12 +1,21 @@
 """Declarations, as text."""
 
+from collections.abc import Callable, Iterable
+
 from molgauge.declare.implementation import Implementation
+from molgauge.declare.inputs import Tag
 from molgauge.declare.method import Method
 from molgauge.declare.registry import Registry
 from molgauge.report.checks import limits_text
 from molgauge.report.text import paragraphs, table
 
 ROLES = {"tuned": "tuned", "plain": "plain", "peer": "peer", "user": "yours"}
+USES = {
+    Tag.DEGENERATE: "degenerate: may be refused",
+    Tag.STRETCH: "may be refused, or run out of time or memory",
+    Tag.INVALID: "invalid: should be refused",
+    Tag.REALISTIC: "realistic: used for a claim of tolerance too",
+}
 
 
 def methods_table(registry: Registry) -> str:
@@ -21,20 +30,31 @@ def methods_table(registry: Registry) -> str:
 
 
 def method_page(registry: Registry, method: Method) -> str:
+    return _page(method, registry.implementations(method).values(), lambda each: each.missing, "simple")
+
+
+def method_markdown(method: Method) -> str:
+    """Return the method's page in the docs, which does not depend on what is installed."""
+    return paragraphs(f"# {method.name}", _page(method, method.implementations, lambda each: "", "github"))
+
+
+def _page(
+    method: Method, implementations: Iterable[Implementation], missing: Callable[[Implementation], str], style: str
+) -> str:
     laws = [[law.name, law.statement, ", ".join(law.classes)] for law in method.all_laws.values()]
-    implementations = [
-        [name, ROLES[each.role], each.accuracy, _note(each)] for name, each in registry.implementations(method).items()
-    ]
+    inputs = [[kind.name, next((use for tag, use in USES.items() if kind.tags & tag), "")] for kind in method.inputs]
+    claims = [[each.name, ROLES[each.role], each.accuracy, missing(each) or _terms(each)] for each in implementations]
     workloads = [
         [name, "; ".join(f"{size:,}" for size in workload.sizes), workload.description]
         for name, workload in method.workloads.items()
     ]
     return paragraphs(
-        f"{_call(method)}: {method.summary}{f', in {method.unit}' * bool(method.unit)}.",
+        f"`{_call(method)}`: {method.summary}{f', in {method.unit}' * bool(method.unit)}.",
         f"Accuracy classes: {', '.join(method.classes)}.",
-        table(["law", "says", "only for"], laws),
-        table(["implementation", "kind", "claim", "note"], implementations),
-        table(["workload", f"{method.item}s", "is"], workloads),
+        table(["law", "says", "only for"], laws, style=style),
+        table(["kind of input", "note"], inputs, style=style),
+        table(["implementation", "kind", "claim", "note"], claims, style=style),
+        table(["workload", f"{method.item}s", "is"], workloads, style=style),
     )
 
 
@@ -42,7 +62,6 @@ def _call(method: Method) -> str:
     return f"{method.name}({', '.join(method.parameters)})"
 
 
-def _note(implementation: Implementation) -> str:
+def _terms(implementation: Implementation) -> str:
     waivers = [f"waives {law}: {reason}" for law, reason in implementation.waive.items()]
-    limits = limits_text(implementation.to_json()).strip()
-    return "; ".join(filter(None, [implementation.missing, limits, *waivers]))
+    return "; ".join(filter(None, [limits_text(implementation.to_json()).strip(), *waivers]))

@@ -13,13 +13,16 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[str] = ()) -> str:
+def table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[str] = (), style: str = "simple"
+) -> str:
     """Lay out rows, leaving out any column that is empty throughout."""
     cells = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in rows]
     used = [column for column in range(len(headers)) if any(row[column] for row in cells)]
     laid_out = tabulate(
         [[row[column] for column in used] for row in cells],
         [headers[column] for column in used],
+        tablefmt=style,
         disable_numparse=True,
         colalign=["right" if headers[column] in right else "left" for column in used],
     )

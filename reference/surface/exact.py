@@ -1,12 +1,12 @@
 """Exact solvent-accessible surface area, by spherical trigonometry.
 
-Grow each atom by the probe. Each neighbour then hides a cap of the atom's unit sphere, {x : x·n > g}. What stays exposed
-is bounded by arcs of the caps' circles.
+Grow each atom by the probe. Each neighbour then hides a cap of the atom's unit sphere, {x : x·n > g}. What stays
+exposed is bounded by arcs of the caps' circles.
 
 The area inside any closed boundary is the sum of the signed areas that its pieces sweep, seen from any fixed pole p, up
 to a multiple of 4π. An arc from a to b about the axis n sweeps the triangles (p, n, a) and (p, b, n), less the sector
-(n, a, b) of its cap. The multiple of 4π follows from two bounds: the caps hide at least the biggest of them, and at most
-their sum.
+(n, a, b) of its cap. The multiple of 4π follows from two bounds: the caps hide at least the biggest of them, and at
+most their sum.
 """
 
 from typing import NamedTuple
@@ -89,8 +89,8 @@ def _tangents(axes: Floats) -> tuple[Floats, Floats]:
 def _covered_intervals(axes: Floats, cosines: Floats, east: Floats, north: Floats) -> tuple[Floats, Floats]:
     """Return the middle and half-width, each [i, j], of the interval of circle i that cap j covers.
 
-    With c = nᵢ·nⱼ, the half-width is atan2(√D, gⱼ − c gᵢ), where D = 1 − c² − gᵢ² − gⱼ² + 2 c gᵢ gⱼ. Both are written in
-    the differences between the two planes, so that circles which nearly coincide still agree on where they cross.
+    With c = nᵢ·nⱼ, the half-width is atan2(√D, gⱼ − c gᵢ), where D = 1 − c² − gᵢ² − gⱼ² + 2 c gᵢ gⱼ. Both are written
+    in the differences between the two planes, so that circles which nearly coincide still agree on where they cross.
     """
     side = np.where(axes @ axes.T < 0, -1.0, 1.0)
     g_i, g_j = side * cosines[:, None], cosines

@@ -95,7 +95,7 @@ def zero_radius(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield spheres(domain, [[0, 0, 0], [3, 1, 0]], [1.7, 0.0])
     xyz, radii, probe = cluster(rng, domain, heavy_atoms(rng, domain, 7))
     yield spheres(domain, xyz, radii * (np.arange(7) % 3 > 0), probe)
-    yield spheres(domain, [[0, 0, 0], [3, 1, 0], [1, 0, 0.5]], [1.7, 0.0, 0.0], 0.0)
+    yield spheres(domain, np.array([[0, 0, 0], [3, 1, 0], [1, 0, 0.5]]), [1.7, 0.0, 0.0], 0.0)
 
 
 def invalid(name: str, spoil: Callable[..., Args]) -> InputKind:

@@ -37,7 +37,7 @@ def grown_cluster(rng: Generator, radii: Floats, probe: float) -> Floats:
     for atom in range(1, len(radii)):
         while True:
             parent = rng.integers(atom)
-            smaller, larger = sorted(grown[[atom, parent]])
+            smaller, larger = sorted((grown[atom], grown[parent]))
             xyz[atom] = xyz[parent] + directions(rng, 1)[0] * (larger + smaller * rng.uniform(-0.6, 0.8))
             distances = np.linalg.norm(xyz[:atom] - xyz[atom], axis=1)
             if np.all(distances > np.abs(grown[:atom] - grown[atom]) + 0.02 * np.minimum(grown[:atom], grown[atom])):
@@ -90,7 +90,7 @@ def clusters(rng: Generator, domain: Domain) -> Iterator[Args]:
 
 @input_kind("protein fragment", Tag.TYPICAL)
 def fragments(rng: Generator, domain: Domain) -> Iterator[Args]:
-    for atoms in (rng.integers(60, 120), rng.integers(10, 40)):
+    for atoms in (int(rng.integers(60, 120)), int(rng.integers(10, 40))):
         yield fragment(rng, domain, atoms)
 
 
@@ -103,7 +103,8 @@ def protein(rng: Generator, domain: Domain) -> Iterator[Args]:
 def unusual_probes(rng: Generator, domain: Domain) -> Iterator[Args]:
     for probe in (0.0, rng.uniform(3, 5), rng.uniform(0.01, 0.3), rng.uniform(10, 20)):
         yield cluster(rng, domain, heavy_atoms(rng, domain, 15), probe)
-        yield spheres(domain, *fragment(rng, domain, 50)[:2], probe)
+        xyz, radii, _ = fragment(rng, domain, 50)
+        yield spheres(domain, xyz, radii, probe)
 
 
 @input_kind("unusual radii", Tag.EDGE)
@@ -197,21 +198,21 @@ def blob(rng: Generator, domain: Domain, atoms: int) -> Args:
 
 @input_kind("crowded atoms", Tag.COSTLY)
 def crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
-    yield hub(rng, domain, rng.integers(320, 350))
-    yield blob(rng, domain, rng.integers(160, 180))
+    yield hub(rng, domain, int(rng.integers(320, 350)))
+    yield blob(rng, domain, int(rng.integers(160, 180)))
 
 
 # Some sound methods take time or memory in the cube of the number of neighbours.
 @input_kind("very crowded atoms", Tag.STRETCH)
 def very_crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
-    yield blob(rng, domain, rng.integers(301, 310))
-    yield hub(rng, domain, rng.integers(1040, 1100))
+    yield blob(rng, domain, int(rng.integers(301, 310)))
+    yield hub(rng, domain, int(rng.integers(1040, 1100)))
 
 
 @input_kind("large assembly", Tag.COSTLY | Tag.RACY)
 def large(rng: Generator, domain: Domain) -> Iterator[Args]:
     chains = [bundled_proteins()[index] for index in rng.permutation(len(bundled_proteins()))]
-    xyz, radii = assembly(chains, int(min(rng.integers(5200, 6000), domain.bounds("atoms")[1])))
+    xyz, radii = assembly(chains, int(min(int(rng.integers(5200, 6000)), domain.bounds("atoms")[1])))
     # Atoms at the ends of the arrays become neighbours; and a shake undoes any tangency of three-decimal coordinates.
     order = np.roll(np.arange(len(radii)), rng.integers(1, 500))
     yield spheres(domain, turned(rng, xyz + rng.normal(0, 0.01, xyz.shape))[order], radii[order])
@@ -219,7 +220,7 @@ def large(rng: Generator, domain: Domain) -> Iterator[Args]:
 
 @input_kind("more than 65,536 atoms", Tag.STRETCH)
 def huge(rng: Generator, domain: Domain) -> Iterator[Args]:
-    count = rng.integers(66_000, 68_000)
+    count = int(rng.integers(66_000, 68_000))
     xyz = grid_sites(count, 10) + rng.uniform(-1, 1, (count, 3))
     movers, hosts = np.append(count - 1, rng.choice(count - 1, 599, replace=False)).reshape(2, 300)
     xyz[movers] = xyz[hosts] + directions(rng, 300) * rng.uniform(2, 4, (300, 1))

@@ -1,7 +1,5 @@
 """The method `sasa`."""
 
-from typing import Any
-
 import numpy as np
 
 from molgauge.catalog.surface import degenerate, ordinary, transforms
@@ -25,9 +23,11 @@ def _plain(name: str, module: str, accuracy: Accuracy) -> Implementation:
     return Implementation(name, f"molgauge.reference.surface.{module}:areas", accuracy, role="plain")
 
 
-def _peer(name: str, accuracy: Accuracy, **package: Any) -> Implementation:
+def _peer(name: str, accuracy: Accuracy, module: str = "", distribution: str = "") -> Implementation:
     target = f"molgauge.implementations.surface.peers.{name.replace('-', '_')}:areas"
-    return Implementation(name, target, accuracy, role="peer", **{"requires": name, "distribution": name} | package)
+    return Implementation(
+        name, target, accuracy, role="peer", requires=module or name, distribution=distribution or name
+    )
 
 
 sasa = Method(
@@ -56,10 +56,10 @@ sasa = Method(
         _plain("reference", "exact", Accuracy()),
         _plain("shrake-rupley", "shrake_rupley", POINTS),
         _plain("lee-richards", "lee_richards", SLICES),
-        _peer("voronota-lt", Accuracy(), requires="voronotalt", distribution="voronotalt"),
+        _peer("voronota-lt", Accuracy(), "voronotalt", "voronotalt"),
         _peer("freesasa", SLICES),
         _peer("zsasa", POINTS_32),
-        _peer("rustsasa", POINTS_32, requires="rust_sasa_python", distribution="rust-sasa-python"),
+        _peer("rustsasa", POINTS_32, "rust_sasa_python", "rust-sasa-python"),
         _peer("mdtraj", POINTS_32),
         _peer("biotite", POINTS_32),
     ),
