@@ -23,7 +23,7 @@ The steps, each in a module of its own:
     sieve       drops, in float32, the caps and circles that surely bound nothing
     arcs        finds the exposed arcs of the rest in float64, and sums them
 
-`geometry` holds the formulas, `workspace` the scratch memory, and `driver` the loops and threads.
+`geometry` and `triples` hold the formulas, `workspace` the scratch memory, and `driver` the loops and threads.
 """
 
 from molgauge.implementations.surface.cpu.driver import areas

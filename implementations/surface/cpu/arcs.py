@@ -13,17 +13,16 @@ from molgauge.implementations.surface.cpu.geometry import (
     LAST_KEY,
     Cap,
     Circle,
-    Triple,
     arc_integral,
     axis_of,
     circle_of,
     coincidence,
     covered_interval,
     discriminant,
-    dot,
     point_at,
     precise_discriminant,
 )
+from molgauge.implementations.surface.cpu.triples import Triple, dot
 from molgauge.implementations.surface.cpu.workspace import Intervals, RoughCaps, cap_at, load_caps
 from molgauge.implementations.vectors import (
     DOUBLES,

@@ -20,7 +20,14 @@ from molgauge.implementations.surface.cpu.neighbours import (
 )
 from molgauge.implementations.surface.cpu.sieve import drop_inner_caps, set_hidden_aside
 from molgauge.implementations.surface.cpu.tree import START, STOP, Tree, build_tree
-from molgauge.implementations.surface.cpu.workspace import Workspace, allocate, capacity_of, store_caps, workspace_in
+from molgauge.implementations.surface.cpu.workspace import (
+    Memory,
+    Workspace,
+    allocate,
+    capacity_of,
+    store_caps,
+    workspace_in,
+)
 from molgauge.implementations.threads import share, thread_count
 from molgauge.implementations.vectors import DOUBLES, spread
 from molgauge.reference.arrays import Floats
@@ -51,16 +58,18 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, threads: int | None = 
         memory, lists = allocate(FIRST_CAPACITY), np.empty((2, len(tree.nodes) + 2), np.int32)
         for leaves in tasks:
             while len(leaves):
-                done, wanted = _measure(*tree[:-1], leaves, memory, lists, result)
+                done, wanted = _measure(tree.spheres, tree.atoms, tree.nodes, tree.boxes, leaves, memory, lists, result)
                 leaves = leaves[done:]
                 if wanted:
                     memory = allocate(wanted + wanted // 2)
 
-    size = (
-        LEAVES_PER_TASK if threads == 1 else min(LEAVES_PER_TASK, len(tree.leaves) // (TASKS_PER_THREAD * threads) + 1)
-    )
-    share(work, (tree.leaves[k : k + size] for k in range(0, len(tree.leaves), size)), threads)
+    share(work, _tasks(tree.leaves, threads), threads)
     return result
+
+
+def _tasks(leaves: NDArray[np.int32], threads: int) -> Iterator[NDArray[np.int32]]:
+    size = LEAVES_PER_TASK if threads == 1 else min(LEAVES_PER_TASK, len(leaves) // (TASKS_PER_THREAD * threads) + 1)
+    return (leaves[first : first + size] for first in range(0, len(leaves), size))
 
 
 @kernel
@@ -70,7 +79,7 @@ def _measure(
     nodes: NDArray[np.int32],
     boxes: Floats,
     leaves: NDArray[np.int32],
-    memory: NDArray[np.float32],
+    memory: Memory,
     lists: NDArray[np.int32],
     result: Floats,
 ) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The float64 geometry of caps, their crossings and their arcs, on an atom's unit sphere.
 
-Nothing here branches or touches memory, so each function compiles for plain numbers and for vectors alike.
+Nothing here branches or touches memory, so each function compiles for plain numbers and for vectors alike. The
+package's docstring derives the area's formula, and names its symbols.
 
 A place on a circle is given by its *key*, which rises with the angle t from −2 at −π to 2 at π, and needs no
 trigonometry: the direction (cos t, sin t) meets the square |x| + |y| = 1 at x = 1 − |key|.
@@ -13,10 +14,9 @@ from numba.extending import register_jitable
 
 from molgauge.implementations.branchless import choose
 from molgauge.implementations.double_double import Pair, add, exact_product, exact_sum, multiply
+from molgauge.implementations.surface.cpu.triples import Real, Triple, cross, dot, minus, plus, scaled
 
-Real: TypeAlias = Any  # a float, or a vector of them
 Truth: TypeAlias = Any  # a bool, or a mask
-Triple: TypeAlias = tuple[Real, Real, Real]
 
 NEGLIGIBLE = 1e-14  # a cap this shallow is none, and planes this close are one
 LAST_KEY = 2.0
@@ -53,31 +53,6 @@ class Circle(NamedTuple):
     east: Triple
     north: Triple
     skew: Real  # κ in the area's formula
-
-
-@register_jitable
-def dot(a: Triple, b: Triple) -> Real:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@register_jitable
-def cross(a: Triple, b: Triple) -> Triple:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
-@register_jitable
-def scaled(a: Triple, factor: Real) -> Triple:
-    return a[0] * factor, a[1] * factor, a[2] * factor
-
-
-@register_jitable
-def plus(a: Triple, b: Triple) -> Triple:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-@register_jitable
-def minus(a: Triple, b: Triple) -> Triple:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
 @register_jitable
@@ -184,6 +159,7 @@ def _squared_length(x: Pair, y: Pair, z: Pair) -> Pair:
 
 @register_jitable
 def _excess_length(cap: Cap) -> Real:
+    """Return the length of the axis, less 1."""
     zero = 0.0 * cap.x
     return 0.5 * _less_one(_squared_length((cap.x, zero), (cap.y, zero), (cap.z, zero)))[0]
 

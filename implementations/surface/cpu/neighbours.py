@@ -7,8 +7,9 @@ import numpy as np
 from molgauge.implementations.branchless import choose
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import Pointer, gather_columns, load, load_columns, pointer, store, store_chosen
-from molgauge.implementations.surface.cpu.geometry import NEGLIGIBLE, Cap, Triple, cap_of
+from molgauge.implementations.surface.cpu.geometry import NEGLIGIBLE, Cap, cap_of
 from molgauge.implementations.surface.cpu.tree import CHILD, HIGH, LOW, START, STOP, Tree
+from molgauge.implementations.surface.cpu.triples import Triple, plus, scaled
 from molgauge.implementations.surface.cpu.workspace import Candidates, RoughCaps
 from molgauge.implementations.vectors import DOUBLES, SINGLES, convert, count_true, lane_numbers, spread
 
@@ -43,17 +44,21 @@ def nearby_leaves(tree: Tree, leaf: int, found: Pointer, queue: Pointer) -> tupl
 
 
 @step
+def _corner(tree: Tree, node: int, which: int) -> Triple:
+    return tree.boxes[node, which, 0], tree.boxes[node, which, 1], tree.boxes[node, which, 2]
+
+
+@step
 def centre_of(tree: Tree, leaf: int) -> Triple:
-    box = pointer(tree.boxes, 8 * leaf)
-    return (box[0] + box[4]) / 2, (box[1] + box[5]) / 2, (box[2] + box[6]) / 2
+    return scaled(plus(_corner(tree, leaf, LOW), _corner(tree, leaf, HIGH)), 0.5)
 
 
 @step
 def gather_candidates(tree: Tree, leaf: int, nearby: Pointer, leaves: int, candidates: Candidates) -> int:
     """List the spheres of the nearby leaves that can reach some sphere of this one, and return their number."""
-    box, (cx, cy, cz) = pointer(tree.boxes, 8 * leaf), centre_of(tree, leaf)
-    hx, hy, hz = max(box[4] - cx, cx - box[0]), max(box[5] - cy, cy - box[1]), max(box[6] - cz, cz - box[2])
-    largest = box[7]
+    (cx, cy, cz), low, high = centre_of(tree, leaf), _corner(tree, leaf, LOW), _corner(tree, leaf, HIGH)
+    hx, hy, hz = max(high[0] - cx, cx - low[0]), max(high[1] - cy, cy - low[1]), max(high[2] - cz, cz - low[2])
+    largest = tree.boxes[leaf, HIGH, 3]
     slack = SLACK * (hx + hy + hz + largest)
     count = 0
     for k in range(leaves):
@@ -70,7 +75,7 @@ def gather_candidates(tree: Tree, leaf: int, nearby: Pointer, leaves: int, candi
             store_chosen(candidates.radius, count, convert(radius, np.float32), near)
             store_chosen(candidates.sphere, count, sphere, near)
             count += count_true(near)
-    nothing = spread(np.float32(math.nan))
+    nothing = spread(np.float32(math.nan))  # fills the last vector, and is near no sphere
     store(candidates.x, count, nothing)
     store(candidates.y, count, nothing)
     store(candidates.z, count, nothing)
@@ -91,7 +96,7 @@ def find_neighbours(tree: Tree, sphere: int, centre: Triple, candidates: Candida
         near = (squared <= most * most) & (squared >= least * abs(least))
         store_chosen(found, count, load(candidates.sphere, k), near)
         count += count_true(near)
-    store(found, count, spread(np.int32(sphere)))
+    store(found, count, spread(np.int32(sphere)))  # fills the last vector, and cuts no cap
     return count
 
 

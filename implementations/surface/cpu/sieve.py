@@ -6,8 +6,8 @@ import numpy as np
 
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import Pointer, load, store_chosen
-from molgauge.implementations.surface.cpu.geometry import Triple, dot, scaled
 from molgauge.implementations.surface.cpu.neighbours import NO_CAP
+from molgauge.implementations.surface.cpu.triples import Triple, dot, scaled
 from molgauge.implementations.surface.cpu.workspace import RoughCaps
 from molgauge.implementations.vectors import (
     SINGLES,
@@ -69,7 +69,7 @@ def _open_bins(caps: RoughCaps, count: int, first: int) -> Vector:
     centre, east, north = scaled(axis, cosine), scaled(east, sine), scaled(north, sine)
     drift = MARGIN / sine  # how far an error in its plane can move a circle
     bins, stride = spread(np.int32(-1)), count // SAMPLE + 1
-    for offset in range(stride):
+    for offset in range(stride):  # sample by sample, to stop once all is hidden
         j = offset
         while j < count:
             x, y, z = other = caps.x[j], caps.y[j], caps.z[j]
@@ -77,7 +77,7 @@ def _open_bins(caps: RoughCaps, count: int, first: int) -> Vector:
             height = plane - centre[0] * x - centre[1] * y - centre[2] * z
             bins &= _all_bins_but(dot(east, other), dot(north, other), height)
             j += stride
-        if offset + 1 == stride or not any_true(bins != 0):
+        if stride > 1 and not any_true(bins != 0):
             break
     return bins
 

@@ -98,7 +98,7 @@ def _partition(tree: Tree, node: int) -> int:
     cut = boxes[node, LOW, axis] + longest / 2
 
     spheres, atoms = pointer(tree.spheres, 0), pointer(tree.atoms, 0)
-    middle = np.int64(start)
+    middle = start
     for k in range(start, stop):  # swapping every time is cheaper than a branch
         sphere, lower = load_row(spheres, 4 * k), spheres[4 * k + axis] < cut
         store(spheres, 4 * k, load_row(spheres, 4 * middle))
