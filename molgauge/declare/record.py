@@ -8,7 +8,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -29,15 +29,21 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True, repr=False)
 class Record:
-    kind: Literal["check", "bench", "replay"]
-    method: Json  # name, parameters, item and unit
+    kind: Literal["check", "bench", "replay", "study"]
+    method: Json  # name, parameters, item and unit; empty in a record of studies
     settings: Json
     implementations: list[Json]
     provenance: Json
+    studies: list[Json] = field(default_factory=list)  # docs/studies.md lists their keys
 
     @property
     def exit_status(self) -> int:
-        """0 if all held; 1 if something failed; 2 if the call was wrong, or nothing could be checked."""
+        """0 if all held; 1 if something failed; 2 if the call was wrong, or nothing could be checked.
+
+        A paper's claim that fails is a result, so studies give 1 only if one of them broke.
+        """
+        if self.kind == "study":
+            return int(any(study["status"] != "done" for study in self.studies))
         verdicts = {entry["verdict"] for entry in self.implementations if entry["decides"]}
         if "error" in verdicts:
             return 2
@@ -50,9 +56,11 @@ class Record:
         return self.exit_status == 0
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each implementation and law; or, for a benchmark, for each implementation and input."""
+        """Return a row for each implementation and law, for each implementation and timed input, or for each claim."""
         import pandas as pd
 
+        if self.kind == "study":
+            return pd.DataFrame(_claim_row(study, claim) for study in self.studies for claim in study["claims"])
         rows = "timings" if self.kind == "bench" else "laws"
         return pd.DataFrame(
             {"implementation": entry["name"], "accuracy": entry["accuracy"]}
@@ -63,6 +71,8 @@ class Record:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         document = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        if self.kind != "study":
+            del document["studies"]  # so that a molgauge that knows no studies still reads it
         write_atomically(Path(path), json.dumps(jsonable(document), ensure_ascii=False, allow_nan=False) + "\n")
 
     @classmethod
@@ -81,8 +91,22 @@ class Record:
             return cls(**document)
 
     def __repr__(self) -> str:
+        if self.kind == "study":
+            statuses = ", ".join(f"{study['name']} {study['status']}" for study in self.studies)
+            return f"<Record of studies: {statuses}>"
         verdicts = ", ".join(f"{entry['name']} {entry['verdict']}" for entry in self.implementations)
         return f"<Record of {self.kind} {self.method['name']}: {verdicts}>"
+
+
+def _claim_row(study: Json, claim: Json) -> Json:
+    """Flatten a claim. What was measured is a float, NaN if nothing was, so that its columns are numeric."""
+    low, high = claim["interval"] or (None, None)
+    numbers = {"measured": claim["measured"], "low": low, "high": high}
+    return (
+        {"study": study["name"], "claim": claim["claim"], "published": claim["published"]}
+        | {column: math.nan if value is None else float(value) for column, value in numbers.items()}
+        | {column: claim[column] for column in ("unit", "agreement", "verdict", "reason")}
+    )
 
 
 @contextmanager
