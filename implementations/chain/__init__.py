@@ -1,0 +1,1 @@
+"""Tuned code and peers for the size of chains, and for the models that are fitted to it."""

@@ -1,0 +1,1 @@
+"""Statistics of freely jointed chains, and the protocol of the chain-size tutorial."""

@@ -1,0 +1,1 @@
+"""References for the size of chains, and for the models that are fitted to it."""
