@@ -43,16 +43,12 @@ def run(tmp_path):
     return run
 
 
-def test_cache_is_used_until_a_helper_changes(run, tmp_path):
-    assert [run(2), run(2), run(3)] == ["14 False ''", "14 True ''", "21 False ''"]
-    assert len(list(tmp_path.glob("cache/molgauge/*/*.nbi"))) == 2
-
-
-def test_damaged_cache_is_replaced(run, tmp_path):
-    run(2)
+def test_cache_is_used_until_it_is_damaged_or_a_helper_changes(run, tmp_path):
+    assert run(2) == "14 False ''"
     for path in tmp_path.glob("cache/molgauge/*/*"):
         path.write_bytes(path.read_bytes()[:40])
-    assert [run(2), run(2)] == ["14 False ''", "14 True ''"]
+    assert [run(2), run(2), run(3)] == ["14 False ''", "14 True ''", "21 False ''"]
+    assert len(list(tmp_path.glob("cache/molgauge/*/*.nbi"))) == 2
 
 
 def test_unwritable_cache(run, tmp_path):
