@@ -1,6 +1,6 @@
 """Freely jointed chains, tuned for CPUs.
 
-The bonds of all chains are numbered in one sequence. A block of their directions is drawn in a loop that vectorises,
+The bonds of all chains are numbered in one sequence. A block of their directions is drawn in loops that vectorise,
 and then added up bead by bead while it is still in the nearest cache. The result is written once.
 """
 
@@ -9,14 +9,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.implementations.chain.directions import Seed, direction, draw_seed
-from molgauge.implementations.compiling import kernel, step
-from molgauge.implementations.memory import Pointer, pointer
+from molgauge.implementations.chain.directions import BLOCK, BLOCK_SIZE, Seed, X, Y, Z, draw_block, draw_seed
+from molgauge.implementations.compiling import kernel
+from molgauge.implementations.memory import pointer
 from molgauge.implementations.threads import share, thread_count
 from molgauge.reference.arrays import Floats
 from molgauge.reference.chain.arguments import validated_chains
 
-BLOCK = 256  # bonds
 BEADS_PER_TASK = 2**18  # fewer do not repay starting a thread
 
 
@@ -36,7 +35,7 @@ def chains(segments: int, length: float, count: int, rng: Generator, threads: in
     size = max(BEADS_PER_TASK // (segments + 1), 1)
 
     def work(tasks: Iterator[int]) -> None:
-        scratch = np.empty((3, BLOCK))
+        scratch = np.empty(BLOCK_SIZE)
         for first in tasks:
             _grow(seed, first * segments, length, beads[first : first + size], scratch)
 
@@ -53,18 +52,11 @@ def _grow(seed: Seed, number: int, length: float, beads: Floats, scratch: Floats
         x = y = z = out[0] = out[1] = out[2] = 0.0
         while left:
             if used == BLOCK:
-                _draw(seed, number, length, bonds)
+                draw_block(seed, number, length, bonds)
                 number, used = number + BLOCK, 0
             run = min(left, BLOCK - used)
             for k in range(used, used + run):
-                x, y, z = x + bonds[k], y + bonds[BLOCK + k], z + bonds[2 * BLOCK + k]
+                x, y, z = x + bonds[X + k], y + bonds[Y + k], z + bonds[Z + k]
                 out[place], out[place + 1], out[place + 2] = x, y, z
                 place += 3
             used, left = used + run, left - run
-
-
-@step
-def _draw(seed: Seed, first: int, length: float, bonds: Pointer) -> None:
-    for k in range(BLOCK):
-        x, y, z = direction(seed, first + k)
-        bonds[k], bonds[BLOCK + k], bonds[2 * BLOCK + k] = length * x, length * y, length * z

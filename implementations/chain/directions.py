@@ -13,9 +13,13 @@ import numpy as np
 from numpy.random import Generator
 
 from molgauge.implementations.compiling import step
+from molgauge.implementations.memory import Pointer
 
 Seed = tuple[int, int, int, int]  # words of 32 bits: Philox's key, and the upper half of its counter
 Words = tuple[np.uint64, np.uint64, np.uint64, np.uint64]  # 32 bits in each
+
+BLOCK = 256  # vectors that are drawn together
+X, Y, Z, BLOCK_SIZE = range(0, 4 * BLOCK, BLOCK)  # where each coordinate begins in a block, and where the block ends
 
 LOW, HALF = np.uint64(0xFFFFFFFF), np.uint64(32)
 MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
@@ -42,15 +46,27 @@ def philox(seed: Seed, number: int) -> Words:
 
 
 @step
-def direction(seed: Seed, number: int) -> tuple[float, float, float]:
-    """Return the unit vector with this number."""
-    a, b, c, d = philox(seed, number)
-    z, angle = _symmetric(a, b), math.pi / 4 * _symmetric(c, d)
+def draw_block(seed: Seed, first: int, length: float, block: Pointer) -> None:
+    """Fill a block with the vectors from number `first` on, scaled to a length."""
+    # As one loop, each vector's long chain of dependent operations would leave most of the CPU idle.
+    for k in range(BLOCK):
+        a, b, c, d = philox(seed, first + k)
+        block[X + k], block[Y + k], block[Z + k] = _symmetric(c, d), float(d & np.uint64(3)), _symmetric(a, b)
+    for k in range(BLOCK):
+        block[X + k] = _sine(math.pi / 4 * block[X + k])
+    for k in range(BLOCK):
+        x, y, z = _on_sphere(block[X + k], block[Y + k], block[Z + k])
+        block[X + k], block[Y + k], block[Z + k] = length * x, length * y, length * z
+
+
+@step
+def _on_sphere(sine: float, axis: float, z: float) -> tuple[float, float, float]:
+    """Return the point at height z whose longitude has this sine, measured from axis 0, 1, 2 or 3: ±x and ±y."""
     ring = (1 - z) * (1 + z)
-    across = math.sqrt(ring) * _sine(angle)
+    across = math.sqrt(ring) * sine
     along = math.sqrt(ring - across * across)  # no cancellation, as the angle is small; and the length comes out as 1
-    along = -along if d & np.uint64(1) else along
-    return (along, across, z) if d & np.uint64(2) else (across, along, z)
+    along = -along if (axis == 1) | (axis == 3) else along
+    return (along, across, z) if axis < 2 else (across, along, z)
 
 
 @step

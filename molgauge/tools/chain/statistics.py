@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.random import Generator
 
-from molgauge.implementations.chain.cpu_sizes import squared_sizes
+from molgauge.implementations.chain.cpu_moments import means_and_variances
 from molgauge.implementations.chain.directions import draw_seed
 from molgauge.reference.arrays import Floats
 from molgauge.reference.chain.arguments import validated_chains, whole_number
@@ -32,6 +31,8 @@ class Moments:
 
 @dataclass(frozen=True)
 class ChainStatistics:
+    """The sizes of a sample of chains."""
+
     r2: Moments  # the squared distance from end to end
     rg2: Moments  # the squared radius of gyration
 
@@ -39,8 +40,16 @@ class ChainStatistics:
 def chain_statistics(
     segments: int, length: float, count: int, rng: Generator, threads: int | None = None
 ) -> ChainStatistics:
-    """Return the moments of R² and Rg² in Å², over the very chains that the tuned `chains` draws from this `rng`."""
+    """Return the moments of R² and Rg² in Å², over the very chains that the tuned `chains` draws from this `rng`.
+
+    `threads` is the most to use: by default NUMBA_NUM_THREADS, or else one for each core. It never changes the result.
+
+    >>> from numpy.random import default_rng
+    >>> r2 = chain_statistics(64, 1.5, 100_000, default_rng(0)).r2
+    >>> abs(r2.mean - 64 * 1.5**2) < 5 * r2.error
+    True
+    """
     segments, length, count = validated_chains(segments, length, whole_number("count", count, lowest=2))
-    seed, out = draw_seed(rng), np.empty((2, count))
-    squared_sizes(seed, segments, 0, out)
-    return ChainStatistics(Moments.of(out[0] * length**2), Moments.of(out[1] * length**2))
+    means, variances = means_and_variances(draw_seed(rng), segments, count, threads)
+    r2, rg2 = (Moments(count, length**2 * float(means[k]), length**2 * math.sqrt(variances[k])) for k in (0, 1))
+    return ChainStatistics(r2, rg2)
