@@ -1,0 +1,1 @@
+"""A document in, one format out. Nothing here knows of records."""

@@ -1,0 +1,35 @@
+"""A report's record.json: the record itself, or a bundle of several, from which the same report can be drawn again."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from molgauge.declare.errors import UsageError
+from molgauge.declare.record import VERSION, Record, jsonable, reading_stored, write_atomically
+
+RECORD = "record.json"
+BUNDLE = "molgauge-records"
+
+
+def save_records(records: Sequence[Record], path: Path) -> None:
+    if len(records) == 1:
+        records[0].save(path)
+    else:
+        bundle = {"format": BUNDLE, "version": VERSION, "records": [jsonable(asdict(record)) for record in records]}
+        write_atomically(path, json.dumps(bundle, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def load_records(path: Path) -> list[Record]:
+    """Read a record, a bundle of them, or those of a report's folder."""
+    document = None
+    with suppress(OSError, ValueError):  # Record.load gives the cause
+        path = path / RECORD if path.is_dir() else path
+        document = json.loads(path.read_bytes()) if path.is_file() else None
+    if not isinstance(document, dict) or document.get("format") != BUNDLE:
+        return [Record.load(path)]
+    if document.get("version") != VERSION:
+        raise UsageError(f"{path} has record version {document.get('version')}; this molgauge reads {VERSION}")
+    with reading_stored():
+        return [Record(**each) for each in document["records"]]
