@@ -11,8 +11,8 @@ import numpy as np
 from molgauge import catalog
 from molgauge.declare import defaults
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.arguments import Args
 from molgauge.declare.errors import UsageError
-from molgauge.declare.inputs import Args
 from molgauge.declare.method import Method
 from molgauge.declare.record import Record, reading_stored
 from molgauge.declare.registry import Registry, Target
@@ -44,7 +44,8 @@ def get(method: str, implementation: str = "cpu") -> Callable[..., Any]:
         return function
 
     def in_angstroms(*args: Any) -> Any:
-        result = function(*declared.in_unit(_as_arrays(args), found.length_unit))
+        arrays = tuple(np.asarray(argument) if np.ndim(argument) else argument for argument in args)
+        result = function(*declared.in_unit(arrays, found.length_unit))
         return np.asarray(result) * declared.scale("result", found.length_unit)
 
     return in_angstroms
@@ -132,13 +133,11 @@ def _found(method: str | Method) -> tuple[Registry, Method]:
 def _valid_inputs(method: Method, inputs: Mapping[str, Sequence[Any]]) -> dict[str, Args]:
     if not isinstance(inputs, Mapping) or not inputs:
         raise UsageError(f"inputs must map one or more names to tuples of ({', '.join(method.parameters)})")
+    valid = {}
     for name, args in inputs.items():
         try:
-            method.truth(*_as_arrays(args))
+            valid[str(name)] = method.conformed(args)
+            method.truth(*valid[str(name)])
         except (TypeError, ValueError) as error:
             raise UsageError(f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error}") from None
-    return {str(name): _as_arrays(args) for name, args in inputs.items()}
-
-
-def _as_arrays(args: Sequence[Any]) -> Args:
-    return tuple(np.array(argument, dtype=np.float64) if np.ndim(argument) else argument for argument in args)
+    return valid

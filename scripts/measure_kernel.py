@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import molgauge
-from molgauge.catalog.surface.molecules import grid_sites
-from molgauge.declare.inputs import Args
+from molgauge.catalog.space import grid_sites
+from molgauge.declare.arguments import Args
 from scripts.structures import read_input
 
 MILLION = 1_000_000

@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from molgauge.declare import routines
-from molgauge.declare.inputs import Tag
-from molgauge.declare.judge import Measurement, Objection
-from molgauge.declare.law import Law, Trial, law
+from molgauge.declare.arguments import numbers_in
+from molgauge.declare.inputs import Tag, Values
+from molgauge.declare.judge import Judge, Measurement, Objection
+from molgauge.declare.law import Law, Trial, audit, law
 
 SMALL = Tag.TYPICAL | Tag.EDGE | Tag.DEGENERATE
+VALID = SMALL | Tag.COSTLY | Tag.STRETCH
 MOST_REPEATS = 400
 SECONDS_OF_REPEATS = 1.0
 
@@ -33,10 +36,9 @@ rejects_invalid = Law(
 )
 
 
-@law("reference", "The result agrees with the reference.", on=SMALL | Tag.COSTLY | Tag.STRETCH)
-def agreement(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
-    actual = trial(*args)
-    yield Measurement(args, trial.method.truth(*args), actual)
+@audit("reference", "The result agrees with the reference.", on=VALID)
+def agreement(method: Any, judge: Judge, answer: Values, *args: Any) -> Iterator[Measurement]:
+    yield Measurement(args, method.truth(*args), answer)
 
 
 def _any_difference(judge: Any, measurement: Measurement) -> Objection | None:
@@ -53,7 +55,10 @@ def _any_difference(judge: Any, measurement: Measurement) -> Objection | None:
 def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
     after = trial.observe(routines.arguments_after, args)
     for name, sent, left in zip(trial.method.parameters, trial.as_sent(args), after, strict=True):
-        yield Measurement(args, np.asarray(sent, dtype=np.float64), left, f"in {name} after the call")
+        before = numbers_in(sent).astype(np.float64)
+        if before.shape != left.shape:
+            yield Measurement(args, np.ones(1), np.zeros(1), f"in the shape of {name} after the call")
+        yield Measurement(args, before, left, f"in {name} after the call")
 
 
 @law("results-kept", "A later call leaves earlier results as they were.", draws=2, judge=_any_difference)
@@ -84,8 +89,9 @@ def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measureme
         before, after = trial.answers(routines.refilled, args, other)
         setting = f"in a second call with {change}"
         # If the first answer is wrong too, the fault is not staleness.
-        if not trial.judge.objection(Measurement(args, trial.method.truth(*args), before)):
-            yield Measurement(other, trial.method.truth(*other), after, setting)
+        if not trial.method.objection(trial.judge, args, before):
+            for measurement in trial.method.audited(trial.judge, other, after):
+                yield replace(measurement, setting=setting)
         yield Measurement(other, trial(*other), after, f"{setting}, against new arrays", to_round_off=True)
 
 

@@ -47,3 +47,9 @@ class Implementation:
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         limits = {name: (float(low), float(high)) for name, (low, high) in stored["limits"].items()}
         return cls(**{**stored, "accuracy": Accuracy(**stored["accuracy"]), "limits": limits})
+
+
+def peer(name: str, target: str, accuracy: Accuracy, module: str = "", distribution: str = "") -> Implementation:
+    """Declare an adapter for another project's code, which runs where `module` can be imported."""
+    module = module or name
+    return Implementation(name, target, accuracy, role="peer", requires=module, distribution=distribution or module)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-Args = tuple[Any, ...]
+from molgauge.declare.arguments import Args
+
 Values = NDArray[np.float64]
 Limits = Mapping[str, tuple[float, float]]
 
@@ -61,6 +62,10 @@ def input_kind(name: str, tags: Tag) -> Callable[[Callable[[Generator, Domain], 
     return lambda draw: InputKind(name, draw, tags)
 
 
-def size_of(args: Args) -> int:
-    """Count the numbers in an input."""
-    return sum(np.size(argument) for argument in args)
+def invalid(name: str, valid: InputKind, spoil: Callable[..., Args]) -> InputKind:
+    """Return the kind of invalid input that `spoil(*args)` makes of the first input of a valid kind."""
+    return InputKind(name, lambda rng, domain: iter([spoil(*next(valid.draw(rng, domain)))]), Tag.INVALID)
+
+
+def with_last(values: Values, value: float) -> Values:
+    return np.append(values.ravel()[:-1], value).reshape(values.shape)

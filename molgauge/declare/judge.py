@@ -7,7 +7,8 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.inputs import Args, Values
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Values
 
 Relation = Literal["equal", "at most", "at least"]
 Answer = tuple[Args, Values]
@@ -27,6 +28,8 @@ class Measurement:
     setting: str = ""  # what was done to the input, such as "after a rotation"
     relation: Relation = "equal"
     to_round_off: bool = False  # the same computation twice: no class excuses a difference
+    allowed: Values | None = None  # where the law itself sets the limit, as for a statistic
+    labels: Callable[[int], str] | None = None  # names a value by its flat index
     # Where `expected` comes from the implementation's own answers, it inherits their error through `carry`.
     sources: Sequence[Answer] = ()
     carry: Callable[..., Values] = unchanged
@@ -80,6 +83,8 @@ class Judge:
         return self.round_off(args, values)
 
     def allowed(self, measurement: Measurement) -> Values:
+        if measurement.allowed is not None:
+            return measurement.allowed
         if measurement.to_round_off:
             return self.round_off(measurement.args, measurement.expected)
         own = self.allowance(measurement.args, measurement.expected)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
-from molgauge.declare.inputs import Args, Domain, InputKind, Tag, Values
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Domain, InputKind, Tag, Values
 from molgauge.declare.judge import Judge, Measurement, Objection
 
 if TYPE_CHECKING:
@@ -24,10 +25,13 @@ class Trial(Protocol):
     def __call__(self, *args: Any) -> Values:
         """Return its answer, known to be finite and of the right shape."""
 
+    def once(self, *args: Any) -> Values:
+        """Return its answer to hashable arguments, from an earlier law's call if there was one."""
+
     def answers(self, routine: Routine, *calls: Args) -> list[Values]:
         """Make calls in the way that `routine` lays down, and return an answer for each."""
 
-    def observe(self, routine: Routine, *calls: Args) -> list[Values]:
+    def observe(self, routine: Routine, *calls: Args) -> list[Any]:
         """Return whatever `routine` returns, unchecked."""
 
     def as_sent(self, args: Args) -> Args:
@@ -54,8 +58,22 @@ class Law:
     realistic: bool = True  # whether its calls stay realistic when its input is
     shrinks: bool = True
     judge: Callable[[Any, Measurement], Objection | None] = by_class
+    # (method, judge, answer, *args) → measurements, if the law can be judged on one answer. Timed answers are.
+    audit: Measure | None = None
 
 
 def law(name: str, statement: str, **settings: Any) -> Callable[[Measure], Law]:
     """Turn a measuring function into a `Law`."""
     return lambda measure: Law(name, statement, measure, **settings)
+
+
+def audit(name: str, statement: str, remembered: bool = False, **settings: Any) -> Callable[[Measure], Law]:
+    """Turn `inspect(method, judge, answer, *args)`, which yields measurements of one answer, into a `Law`."""
+
+    def declare(inspect: Measure) -> Law:
+        def measure(trial: Trial, rng: Any, *args: Any) -> Iterator[Measurement]:
+            yield from inspect(trial.method, trial.judge, trial.once(*args) if remembered else trial(*args), *args)
+
+        return Law(name, statement, measure, audit=inspect, **settings)
+
+    return declare

@@ -4,18 +4,20 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from molgauge.declare import generic, shrinking
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.arguments import Args, conformed, live
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
-from molgauge.declare.inputs import Args, Domain, InputKind, Tag, Values
-from molgauge.declare.judge import Judge, MeanError
+from molgauge.declare.inputs import Domain, InputKind, Tag, Values
+from molgauge.declare.judge import Judge, MeanError, Measurement, Objection
 from molgauge.declare.law import Law, Trial
+from molgauge.declare.results import copied
 from molgauge.declare.symmetry import Changed
 
 
@@ -43,7 +45,13 @@ class Method:
     workloads: Mapping[str, Workload] = field(default_factory=dict)
     implementations: Sequence[Implementation] = ()
     classes: Mapping[str, type[Judge]] = field(default_factory=lambda: {"exact": Judge, "tolerance": MeanError})
-    item: str = "row"  # what the first argument has one row for
+    # Whether one answer is right, or any that keeps the laws, or such an answer that is new for each seed.
+    answer: Literal["unique", "any", "random"] = "unique"
+    # (parts, *args) → one array of `shape`, for a result in several parts: see the module `results`
+    read: Callable[..., Values] = lambda parts, *args: parts
+    label: Callable[..., str] = lambda index, *args: ""  # names a value of that array by its flat index
+    item: str = "row"
+    size: Callable[..., int] = lambda *args: len(args[0])  # the number of items
     unit: str = ""  # of the result
     dimensions: Mapping[str, int] = field(default_factory=dict)  # powers of length, by parameter and for "result"
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what other people call the parameters
@@ -62,27 +70,53 @@ class Method:
         declared = inspect.signature(self.reference).parameters.values()
         return tuple(parameter.name for parameter in declared if parameter.default is parameter.empty)
 
+    @property
+    def own_laws(self) -> tuple[Law, ...]:
+        """The laws that say whether an answer is right."""
+        return (*[generic.agreement] * (self.answer == "unique"), *self.laws)
+
     @cached_property
     def all_laws(self) -> dict[str, Law]:
-        laws = (*generic.GUARDS, generic.agreement, *self.laws, *generic.STATE_LAWS, generic.rejects_invalid)
+        laws = (*generic.GUARDS, *self.own_laws, *generic.STATE_LAWS, generic.rejects_invalid)
         return {law.name: law for law in laws}
 
     def truth(self, *args: Any) -> Values:
-        return np.asarray((self.quick_reference or self.reference)(*args), dtype=np.float64)
+        return self.read(copied((self.quick_reference or self.reference)(*live(args))), *args)
+
+    def audited(self, judge: Judge, args: Args, answer: Values) -> Iterator[Measurement]:
+        """Measure one answer by every law that needs no other."""
+        for law in self.own_laws:
+            if law.audit:
+                yield from law.audit(self, judge, answer, *args)
+
+    def objection(self, judge: Judge, args: Args, answer: Values) -> tuple[Law, Objection] | None:
+        """Return the first law that one answer breaks, and how."""
+        for law in self.own_laws:
+            for measurement in law.audit(self, judge, answer, *args) if law.audit else ():
+                if objection := law.judge(judge, measurement):
+                    return law, objection
+        return None
+
+    def conformed(self, args: Sequence[Any]) -> Args:
+        """Return a user's arguments in the contract's types."""
+        return conformed(args, next(self.inputs[0].draw(np.random.default_rng(0), Domain())))
 
     def workload_inputs(self) -> dict[str, Args]:
         sizes = ((name, workload, size) for name, workload in self.workloads.items() for size in workload.sizes)
         return {f"{name}-{size}": workload.build(size) for name, workload, size in sizes}
 
     def quantities(self, args: Args) -> dict[str, Any]:
-        """Return what an implementation may set limits on: each argument, and the number of rows."""
-        return {**dict(zip(self.parameters, args, strict=True)), f"{self.item}s": len(args[0])}
+        """Return what an implementation may set limits on: each argument, and the number of items."""
+        return {**dict(zip(self.parameters, args, strict=True)), f"{self.item}s": self.size(*args)}
 
     def in_unit(self, args: Args, length_unit: str) -> Args:
         """Convert arguments from ångström."""
         if length_unit == "angstrom":
             return args
-        return tuple(value / self.scale(name, length_unit) for name, value in zip(self.parameters, args, strict=True))
+        named = zip(self.parameters, args, strict=True)
+        return tuple(
+            value / self.scale(name, length_unit) if name in self.dimensions else value for name, value in named
+        )
 
     def scale(self, name: str, length_unit: str) -> float:
         """Return what converts a parameter, or "result", to ångström."""

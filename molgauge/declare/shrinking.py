@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from molgauge.declare.inputs import Args
+from molgauge.declare.arguments import Args
 
 Fails = Callable[[Args], bool]
 
@@ -42,6 +42,16 @@ def first_failing(args: Args, position: int, values: Sequence[object], fails: Fa
         simpler = (*args[:position], value, *args[position + 1 :])
         if fails(simpler):
             return simpler
+    return args
+
+
+def smallest_count(args: Args, position: int, fails: Fails) -> Args:
+    """Lower a whole number as far as still fails: first to a small value, and then by ever smaller steps."""
+    args = first_failing(args, position, range(1, min(args[position], 5)), fails)
+    step = args[position] // 2
+    while step:
+        lower = first_failing(args, position, [args[position] - step], fails) if args[position] > step else args
+        args, step = lower, step // 2 if lower is args else step
     return args
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from numpy.random import Generator
 
-from molgauge.declare.inputs import Args, Tag, Values
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Tag, Values
 from molgauge.declare.judge import Measurement, unchanged
 from molgauge.declare.law import Law, Trial
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from molgauge.declare import generic
+from molgauge.declare.arguments import Args
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
-from molgauge.declare.inputs import Args, Tag
+from molgauge.declare.inputs import Tag
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record
 from molgauge.engine import failures
@@ -49,8 +49,8 @@ def bench(
             if entry["verdict"] == "error" and implementation.name in named:
                 raise UsageError(f"{implementation.name}: {entry['reason']}")
         rng = np.random.default_rng(settings["seed"])
-        for position, (name, args) in enumerate(sorted(inputs.items(), key=lambda item: len(item[1][0]))):
-            size = len(args[0])
+        for position, (name, args) in enumerate(sorted(inputs.items(), key=lambda item: method.size(*item[1]))):
+            size = method.size(*args)
             report = part_of(progress, 0.5 + position / 2 / len(inputs), 0.5 / len(inputs), f"timing {name}: ")
             report("finding the true answer", 0.0)
             method.truth(*args)
@@ -86,7 +86,7 @@ def _note_failure(lane: Lane, entry: Json, input_name: str) -> None:
     """Make a wrong answer to a timed input one that can be replayed, unless the check already has one like it."""
     entry["verdict"], candidate = "failed", lane.candidate
     with suppress(RefusedError):
-        if violation := attempt(candidate, Case(generic.agreement, lane.wrong_on, 0, input_name, Tag(0))):
+        if lane.wrong_on and (violation := attempt(candidate, Case(lane.broken, lane.wrong_on, 0, input_name, Tag(0)))):
             law, rows = violation.case.law, entry["laws"]
             position = [row["law"] for row in rows].index(law.name)
             if not rows[position]["failure"]:

@@ -12,17 +12,19 @@ import numpy as np
 
 from molgauge.declare import routines
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.arguments import Args, numbers_in
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
-from molgauge.declare.inputs import Args, Values, size_of
+from molgauge.declare.inputs import Values
 from molgauge.declare.method import Method
+from molgauge.declare.results import MalformedError, Parts, shaped
 from molgauge.declare.routines import Routine
 from molgauge.engine.host import Timed
 from molgauge.engine.worker import Mishap, Worker
 
 OUR_COMPILE_SECONDS = 300.0
 # A grid over the space between a few distant atoms can fill the machine, so stop that early.
-TINY_INPUT, MEMORY_FOR_TINY_INPUT = 200, 2e9  # numbers, bytes
+TINY_INPUT, MEMORY_FOR_TINY_INPUT = 50, 2e9  # items, bytes
 
 
 class Request(NamedTuple):
@@ -47,6 +49,7 @@ class Candidate:
         self._cores = cores
         self._worker: Worker | None = None
         self._compiled: set[Routine] = set()
+        self._remembered: dict[Args, Values] = {}
         self.history: list[Request] = []  # all that the latest worker was asked
         self.first_answered: Request | None = None
         self.calls = 0
@@ -71,7 +74,7 @@ class Candidate:
         contract = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
         target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
         details = (implementation.name, implementation.root, implementation.options, contract)
-        self._worker, self.history, self._compiled = Worker(self._cores), [], set()
+        self._worker, self.history, self._compiled, self._remembered = Worker(self._cores), [], set(), {}
         try:
             staged = implementation.role == "peer"
             self._worker.ask("load", target, *details, staged, seconds=self.timeout + self._compile_seconds)
@@ -112,24 +115,31 @@ class Candidate:
     def __call__(self, *args: Any) -> Values:
         return self.answers(routines.plain, args)[0]
 
+    def once(self, *args: Any) -> Values:
+        self.start()
+        if args not in self._remembered:
+            self._remembered[args] = self(*args)
+        return self._remembered[args]
+
     def answers(self, routine: Routine, *calls: Args) -> list[Values]:
         results = self.observe(routine, *calls)
         return [self._guarded(args, result) for args, result in zip(calls, results, strict=True)]
 
-    def observe(self, routine: Routine, *calls: Args) -> list[Values]:
+    def observe(self, routine: Routine, *calls: Args) -> list[Any]:
         self.require_within_limits(*calls)
         worker, request = self.start(), Request(routine, calls)
         self.history.append(request)
         self.calls += len(calls)
         may_compile, started = self._may_compile(routine), time.monotonic()
         seconds = self.timeout * len(calls) + self._compile_seconds * may_compile
-        tiny = not may_compile and max(map(size_of, calls)) <= TINY_INPUT
+        size = max(self.method.size(*args) for args in calls)
+        tiny = not may_compile and size < TINY_INPUT
         memory = min(self.memory, MEMORY_FOR_TINY_INPUT) if tiny else self.memory
         results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=memory)
         if not may_compile:
             self.slowest_seconds = max(self.slowest_seconds, (time.monotonic() - started) / len(calls))
         self.first_answered = self.first_answered or request
-        self.largest_answered = max(self.largest_answered, *map(size_of, calls))
+        self.largest_answered = max(self.largest_answered, size)
         return results
 
     def timed(self, calls: Sequence[Args], watch_memory: bool = False) -> list[Timed]:
@@ -147,7 +157,7 @@ class Candidate:
     def require_within_limits(self, *calls: Args) -> None:
         for name, (low, high) in self.domain.limits.items():
             for args in calls:
-                values = np.asarray(self.method.quantities(args)[name])
+                values = numbers_in(self.method.quantities(args)[name])
                 if np.any((values < low) | (values > high)):
                     raise OutsideLimitsError(f"outside its limits on {name}")
 
@@ -163,15 +173,17 @@ class Candidate:
         self._compiled.add(layout)
         return first
 
-    def _guarded(self, args: Args, result: Values) -> Values:
-        shape = self.method.shape(*args)
-        if result.shape != shape:
-            returned = f"shape {result.shape}" if result.ndim else "a single number"
-            raise Mishap("shape", f"returned {returned}, but shape {shape} was expected")
+    def _guarded(self, args: Args, parts: Parts) -> Values:
+        try:
+            result = shaped(self.method.read(parts, *args), self.method.shape(*args))
+        except MalformedError as error:
+            raise Mishap("shape", str(error)) from None
         if not np.isfinite(result).all():
-            place = np.argwhere(~np.isfinite(result))[0]
-            raise Mishap("finite", f"returned {result[tuple(place)]} at {place.tolist()}")
-        return result * self.method.scale("result", self.implementation.length_unit)
+            index = int(np.argmin(np.isfinite(result)))
+            place = self.method.label(index, *args) or list(map(int, np.unravel_index(index, result.shape)))
+            raise Mishap("finite", f"returned {result.flat[index]}" + f" at {place}" * bool(place))
+        result *= self.method.scale("result", self.implementation.length_unit)
+        return result
 
 
 def _pickled(implementation: Implementation) -> bytes:

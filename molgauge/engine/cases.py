@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from molgauge.declare import generic, routines
-from molgauge.declare.inputs import Args, Tag
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Tag
 from molgauge.declare.judge import Objection
 from molgauge.declare.law import Law
 from molgauge.engine.candidate import Candidate, Request

@@ -80,7 +80,7 @@ def examine(candidate: Candidate, entry: Json, seed: int, effort: Effort, progre
         entry |= {"verdict": "error", "reason": str(error)}
         return
     entry["seconds"] = time.monotonic() - started
-    compared = [examination.tallies[law.name].cases for law in (generic.agreement, *candidate.method.laws)]
+    compared = [examination.tallies[law.name].cases for law in candidate.method.own_laws]
     if found:
         entry["verdict"] = "failed"
     elif not any(compared):
@@ -122,4 +122,4 @@ def explained(candidate: Candidate, violation: Violation, seconds: float, confir
     """Describe a violation, after shrinking it for `seconds` and, if asked, seeing it again in a fresh worker."""
     shrunk = shrink(candidate, violation, seconds) if seconds else violation
     recipe = recipe_for(candidate, shrunk, violation, REPRODUCE_SECONDS) if confirm else Recipe(shrunk)
-    return failures.describe(recipe, len(violation.case.args[0]) if violation.case.args else None)
+    return failures.describe(candidate.method, recipe, violation.case.args)

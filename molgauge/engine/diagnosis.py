@@ -20,6 +20,8 @@ FACTOR_MATCH = 0.02  # of a usual factor's distance from 1
 def constant_factor(candidate: Candidate, seed: int) -> Json | None:
     """Return the factor, if dividing by one number makes a wrong answer on a realistic input right."""
     method, rng = candidate.method, np.random.default_rng(seed)
+    if method.answer != "unique":
+        return None
     kind = next((kind for kind in method.inputs if kind.tags & Tag.REALISTIC), method.inputs[0])
     args = next(kind.draw(rng, candidate.domain))
     try:

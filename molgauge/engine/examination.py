@@ -9,7 +9,8 @@ from itertools import islice
 import numpy as np
 
 from molgauge.declare import generic
-from molgauge.declare.inputs import Args, InputKind, Tag
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import InputKind, Tag
 from molgauge.declare.law import Law
 from molgauge.engine.candidate import Candidate, OutsideLimitsError
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, warm_up

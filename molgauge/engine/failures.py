@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from molgauge.declare import generic, routines
+from molgauge.declare.arguments import Args, Seed
 from molgauge.declare.errors import unknown
-from molgauge.declare.inputs import Args, Tag
+from molgauge.declare.inputs import Tag
 from molgauge.declare.judge import Objection
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record, jsonable
@@ -23,21 +25,22 @@ ALL_VALUES_UP_TO = 8
 WORST_VALUES = 4
 
 
-def describe(recipe: Recipe, original_size: int | None = None) -> Json:
+def describe(method: Method, recipe: Recipe, original: Args = ()) -> Json:
     case, cause = recipe.violation.case, recipe.violation.cause
     failure = {
         "manner": recipe.violation.manner,
         "kind": case.kind,
         "degenerate": bool(case.tags & Tag.DEGENERATE),
         "input": _encoded(case.args),
-        "shrunk_from": original_size,
+        "size": method.size(*case.args) if case.args else None,
+        "shrunk_from": method.size(*original) if original else None,
         "seed": case.seed,
         "prelude": [{"routine": r.routine.__name__, "calls": list(map(_encoded, r.calls))} for r in recipe.prelude],
         "intermittent": recipe.intermittent,
         "confirmed": recipe.confirmed,
     }
     if isinstance(cause, Objection):
-        return failure | _described(cause, case)
+        return failure | _described(method, cause, case)
     return failure | {"summary": f"it {cause.summary}", "detail": cause.detail}
 
 
@@ -72,15 +75,19 @@ def save_each(record: Record, folder: Path) -> None:
                     failure["unsaved"] = f"{folder}: {error.strerror}"
 
 
-def _described(objection: Objection, case: Case) -> Json:
+def _described(method: Method, objection: Objection, case: Case) -> Json:
     measurement = objection.measurement
     excess = measurement.discrepancy - (0 if objection.allowed is None else objection.allowed)
     shown = np.argsort(-excess, axis=None, kind="stable")[:WORST_VALUES]
     shown = shown[excess.flat[shown] > 0]
     if excess.size <= ALL_VALUES_UP_TO:
         shown = np.arange(excess.size)
+    label = measurement.labels or (lambda index: "")
+    if measurement.args and not measurement.labels and excess.shape == method.shape(*measurement.args):
+        label = lambda index: method.label(index, *measurement.args)  # noqa: E731
     values = [
         {
+            "name": label(int(flat)),
             "index": [int(axis) for axis in np.unravel_index(flat, excess.shape)],
             "expected": float(measurement.expected.flat[flat]),
             "actual": float(measurement.actual.flat[flat]),
@@ -88,23 +95,35 @@ def _described(objection: Objection, case: Case) -> Json:
         }
         for flat in shown
     ]
-    same_input = all(np.array_equal(a, b) for a, b in zip(measurement.args, case.args, strict=False))
+    changed = _encoded(measurement.args)
     return {
         "summary": f"{measurement.setting}, {objection.reason}" if measurement.setting else objection.reason,
         "relation": measurement.relation,
         "values": values,
         "values_in_all": excess.size,
-        "changed_input": None if same_input else _encoded(measurement.args),
+        "changed_input": None if changed == _encoded(case.args) else changed,
     }
 
 
-def _encoded(args: Args) -> list[Any]:
-    return [
-        {"dtype": np.asarray(argument).dtype.name, "shape": list(np.shape(argument)), "values": jsonable(argument)}
-        for argument in args
-    ]
+def _encoded(args: Sequence[Any]) -> list[Json]:
+    def encoded(argument: Any) -> Json:
+        if isinstance(argument, Seed):
+            return {"seed": argument.value}
+        if isinstance(argument, list):
+            return {"parts": _encoded(argument)}
+        array = np.asarray(argument)
+        return {"dtype": array.dtype.name, "shape": list(array.shape), "values": jsonable(array)}
+
+    return list(map(encoded, args))
 
 
-def _decoded(stored: list[Any]) -> Args:
-    arrays = [np.array(argument["values"], dtype=argument["dtype"]).reshape(argument["shape"]) for argument in stored]
-    return tuple(array if array.ndim else array.item() for array in arrays)
+def _decoded(stored: list[Json]) -> Args:
+    def decoded(argument: Json) -> Any:
+        if "seed" in argument:
+            return Seed(argument["seed"])
+        if "parts" in argument:
+            return list(_decoded(argument["parts"]))
+        array = np.array(argument["values"], dtype=argument["dtype"]).reshape(argument["shape"])
+        return array if array.ndim else array.item()
+
+    return tuple(map(decoded, stored))

@@ -19,11 +19,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from molgauge.declare.arguments import Args, live
 from molgauge.declare.errors import UsageError
-from molgauge.declare.inputs import Args, Values
-from molgauge.declare.routines import NotNumbersError, Routine, as_values
+from molgauge.declare.results import MalformedError, copied, realised
+from molgauge.declare.routines import Routine
 from molgauge.engine.loading import load
 from molgauge.engine.signature import Contract, require_fit
 
@@ -40,7 +39,7 @@ class Raised(NamedTuple):
 
 class Timed(NamedTuple):
     seconds: float
-    result: Values
+    result: Any
     peak_bytes: int | None
 
 
@@ -54,22 +53,22 @@ class Host:
         self._options, self._staged = options, staged and hasattr(self._target, "prepare")
         require_fit(self._target, target if isinstance(target, str) else name, contract, options)
 
-    def run(self, routine: Routine, calls: list[Args]) -> list[Values]:
+    def run(self, routine: Routine, calls: list[Args]) -> list[Any]:
         function = functools.partial(self._target, **self._options)
-        return [as_values(result) for result in routine(function, *map(_owned, calls))]
+        return [copied(result) for result in routine(function, *map(live, calls))]
 
     def time(self, calls: list[Args], watch_memory: bool) -> list[Timed]:
-        return [self._time(_owned(args), watch_memory) for args in calls]
+        return [self._time(live(args), watch_memory) for args in calls]
 
     def _time(self, args: Args, watch_memory: bool) -> Timed:
         native = self._target.prepare(*args, **self._options) if self._staged else None
         baseline = _reset_peak() if watch_memory else None
         start = time.perf_counter()
         # Reading the result is timed too, since a lazy one has not been computed yet.
-        raw = self._target.compute(native) if self._staged else as_values(self._target(*args, **self._options))
+        raw = self._target.compute(native) if self._staged else realised(self._target(*args, **self._options))
         seconds = time.perf_counter() - start
         peak = None if baseline is None else max(_peak() - baseline, 0)
-        return Timed(seconds, as_values(self._target.collect(raw)) if self._staged else raw, peak)
+        return Timed(seconds, copied(self._target.collect(raw) if self._staged else raw), peak)
 
 
 def serve(channel: int, lifeline: int, cores: list[int]) -> None:
@@ -102,7 +101,7 @@ def _outcome(request: Callable[..., Any], arguments: Args) -> Any:
         return request(*arguments)
     except UsageError as error:
         return Raised("usage", str(error), "")
-    except NotNumbersError as error:
+    except MalformedError as error:
         return Raised("shape", str(error), "")
     except SystemExit as error:
         return Raised("exit", f"called exit({error.code!r})", _their_frames(error))
@@ -117,11 +116,6 @@ def _their_frames(error: BaseException) -> str:
     harness = tuple(str(Path(__file__).parents[1] / folder) for folder in ("engine", "declare"))
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*harness, "<frozen"))]
     return "\n".join(f"{frame.filename}:{frame.lineno} in {frame.name}: {frame.line}" for frame in frames[-3:])
-
-
-def _owned(args: Args) -> Args:
-    """Give the implementation writable, C-ordered arrays that share memory with nothing."""
-    return tuple(argument.copy() if isinstance(argument, np.ndarray) else argument for argument in args)
 
 
 def _reset_peak() -> int:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
+from molgauge.declare.arguments import size_of
 from molgauge.engine.candidate import Candidate, OutsideLimitsError, Request
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, rehearse, warm_up
 
@@ -53,9 +52,9 @@ def _plans(shrunk: Violation, original: Violation) -> Iterator[tuple[Violation, 
     yield shrunk, (), 1.0
     for violation in (shrunk, original) if shrunk is not original else (shrunk,):
         # The usual culprits: the call before, a call of the same size, the biggest call, the first call.
-        earlier, shapes = violation.earlier, [np.shape(argument) for argument in violation.case.args]
-        alike = [request for request in earlier if [np.shape(argument) for argument in request.calls[0]] == shapes]
-        biggest = sorted(earlier, key=lambda request: np.size(request.calls[0][0]))[-1:]
+        earlier, size = violation.earlier, size_of(violation.case.args)
+        alike = [request for request in earlier if size_of(request.calls[0]) == size]
+        biggest = sorted(earlier, key=lambda request: size_of(request.calls[0]))[-1:]
         for request in {id(r): r for r in (*alike[:1], *earlier[-1:], *alike[-1:], *earlier[:1], *biggest)}.values():
             yield violation, (request,), 0.0
     yield original, original.earlier, 2.0

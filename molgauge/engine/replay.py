@@ -64,7 +64,10 @@ def _again(candidate: Candidate, case: Case, prelude: tuple[Request, ...], inter
     try:
         found, tally.cases = repeat(candidate, case, prelude, INTERMITTENT_SECONDS if intermittent else USUAL_SECONDS)
         if found:
-            case, failure = found.case, failures.describe(Recipe(found, prelude, tally.cases > 1, confirmed=True))
+            case, failure = (
+                found.case,
+                failures.describe(candidate.method, Recipe(found, prelude, tally.cases > 1, confirmed=True)),
+            )
     except RefusedError:
         tally.cases, tally.refused[case.kind] = 1, 1
     except OutsideLimitsError as error:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from molgauge.declare.inputs import Args, size_of
+from molgauge.declare.arguments import Args
 from molgauge.declare.judge import Objection
 from molgauge.engine.candidate import Candidate, OutsideLimitsError
 from molgauge.engine.cases import RefusedError, Violation, attempt, warm_up
@@ -20,7 +20,7 @@ def shrink(candidate: Candidate, violation: Violation, seconds: float) -> Violat
     """Return the simplest violation found within `seconds`."""
     case, method = violation.case, candidate.method
     # A shrunk input is no longer realistic; and a time-out on a big input may be mere slowness, which shrinks away.
-    maybe_slow = violation.manner == "hang" and size_of(case.args) > 2 * candidate.largest_answered
+    maybe_slow = violation.manner == "hang" and case.args and method.size(*case.args) > 2 * candidate.largest_answered
     if not case.law.shrinks or candidate.domain.realistic_only or maybe_slow:
         return violation
     best, deadline = violation, time.monotonic() + seconds

@@ -1,6 +1,7 @@
 """Times implementations in turns on one input, and checks every answer that it times."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -8,8 +9,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import bdtr
 
-from molgauge.declare.inputs import Args, Values
-from molgauge.declare.judge import Measurement
+from molgauge.declare import generic
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Values
+from molgauge.declare.law import Law
 from molgauge.declare.record import Json
 from molgauge.engine.candidate import Candidate, OutsideLimitsError
 from molgauge.engine.worker import Mishap
@@ -17,6 +20,7 @@ from molgauge.engine.worker import Mishap
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 25  # six is the fewest that give a 95% interval for a median
 SECONDS_FOR_ROUNDS = 8.0
 TURN_SECONDS, MOST_CALLS_IN_TURN = 0.005, 16
+LARGE = 100_000  # items
 
 
 @dataclass
@@ -26,12 +30,14 @@ class Lane:
     candidate: Candidate
     patience: float = math.inf  # a first call that takes longer is its only one
     samples: list[float] = field(default_factory=list)  # seconds for a call, from each turn
-    errors: list[Values] = field(default_factory=list)  # the mean and the largest, from each call
+    errors: list[tuple[float, float]] = field(default_factory=list)  # the mean and the largest, from each call
     first_seconds: float = 0.0
     peak_bytes: int | None = None
     stopped: str = ""  # why it is not timed
     wrong: str = ""
     wrong_on: Args = ()
+    broken: Law = generic.answers
+    seen: list[Values] = field(default_factory=list)  # a few values from each answer of a random method
 
     def row(self) -> Json:
         row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
@@ -44,8 +50,8 @@ class Lane:
             "seconds": float(np.median(self.samples)),
             "low": low,
             "high": high,
-            "mean_error": float(errors[:, 0].mean()),
-            "largest_error": float(errors[:, 1].max()),
+            "mean_error": float(errors[:, 0].mean()) if self.errors else None,
+            "largest_error": float(errors[:, 1].max()) if self.errors else None,
             "peak_bytes": self.peak_bytes,
             "samples": self.samples,
         }
@@ -53,20 +59,23 @@ class Lane:
 
 def race(lanes: Sequence[Lane], args: Args, rng: Generator, progress: Callable[[str, float], None]) -> None:
     """Give each lane an untimed call, and then a turn in each of several rounds, in a new order every round."""
+    started = time.monotonic()
     for lane in lanes:
         if not lane.stopped:
             progress(f"warming up {lane.candidate.implementation.name}", 0.0)
             lane.first_seconds = _turn(lane, args, rng, calls=1, watch_memory=True)
             if lane.first_seconds > lane.patience:
                 lane.stopped = f"a call takes {lane.first_seconds:.2g} s; name it to time it"
-    round_seconds = sum(max(lane.first_seconds, TURN_SECONDS) for lane in lanes if not lane.stopped)
+    round_seconds = time.monotonic() - started
     rounds = int(np.clip(SECONDS_FOR_ROUNDS / max(round_seconds, TURN_SECONDS), FEWEST_ROUNDS, MOST_ROUNDS))
+    small = all(lane.candidate.method.size(*args) < LARGE for lane in lanes)
     for done in range(rounds):
         progress(f"round {done + 1} of {rounds}", (done + 1) / (rounds + 1))
         for lane in [lanes[index] for index in rng.permutation(len(lanes))]:
             if not lane.stopped:
                 last_seconds = lane.samples[-1] if lane.samples else lane.first_seconds
-                calls = min(math.ceil(TURN_SECONDS / last_seconds), MOST_CALLS_IN_TURN)
+                # Making and checking a large input takes longer than a fast call does.
+                calls = min(math.ceil(TURN_SECONDS / last_seconds), MOST_CALLS_IN_TURN) if small else 1
                 lane.samples.append(_turn(lane, args, rng, calls))
 
 
@@ -99,13 +108,22 @@ def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool
         return 0.0
     finally:
         candidate.pause()
-    truth = method.truth(*args)
     for disguise, timing in zip(disguises, timings, strict=True):
-        measurement = Measurement(args, truth, disguise.carry(timing.result))
-        errors = measurement.discrepancy
-        lane.errors.append(np.array([errors.sum() / max(errors.size, 1), errors.max(initial=0.0)]))
-        if not lane.wrong and (objection := candidate.judge.objection(measurement)):
-            lane.wrong, lane.wrong_on = objection.reason, disguise.args
+        _verify(lane, args, disguise.carry(timing.result), disguise.args)
     if watch_memory:
         lane.peak_bytes = timings[0].peak_bytes
     return float(np.median([timing.seconds for timing in timings]))
+
+
+def _verify(lane: Lane, args: Args, answer: Values, called_with: Args) -> None:
+    method = lane.candidate.method
+    if method.answer == "unique":
+        errors = np.abs(answer - method.truth(*args))
+        lane.errors.append((errors.sum() / max(errors.size, 1), errors.max(initial=0.0)))
+    elif method.answer == "random":
+        sample = answer.ravel()[:: max(answer.size // 100, 1)].copy()
+        if not lane.wrong and sample.any() and any(np.allclose(sample, seen, rtol=1e-6, atol=0) for seen in lane.seen):
+            lane.wrong = "it gave the same answer for another seed"
+        lane.seen.append(sample)
+    if not lane.wrong and (found := method.objection(lane.candidate.judge, args, answer)):
+        lane.broken, lane.wrong, lane.wrong_on = found[0], found[1].reason, called_with

@@ -1,5 +1,6 @@
 """One failure as text: the law, the input, and the expected and actual values."""
 
+import math
 import shlex
 import textwrap
 from collections import defaultdict
@@ -9,7 +10,7 @@ import numpy as np
 from molgauge.declare.record import Json
 from molgauge.report.text import counted, table
 
-MOST_ROWS_SHOWN = 12
+MOST_NUMBERS_SHOWN = 50
 MOST_OTHER_MISHAPS = 4
 
 
@@ -19,7 +20,7 @@ def failure_text(method: Json, row: Json) -> str:
     lines = [f"{summary[:1].upper()}{summary[1:].removesuffix('.')}.", textwrap.indent(failure.get("detail", ""), "  ")]
     if failure["input"]:
         lines.append(_input(method, f"Input ({_origin(method, failure)})", failure["input"]))
-    if failure.get("changed_input") and _rows(failure["changed_input"]) <= MOST_ROWS_SHOWN:
+    if failure.get("changed_input") and _numbers(failure["changed_input"]) <= MOST_NUMBERS_SHOWN:
         lines.append(_input(method, "Changed to", failure["changed_input"]))
     if failure.get("values"):
         lines.append(_values(method, failure))
@@ -48,32 +49,46 @@ def _elsewhere(failure: Json) -> list[str]:
     return [textwrap.shorten(line, 200, placeholder=" ...") for line in lines[:MOST_OTHER_MISHAPS]]
 
 
-def _rows(stored: list[Json]) -> int:
-    return (stored[0]["shape"] or [1])[0]
+def _numbers(stored: list[Json]) -> int:
+    return sum(_numbers(each["parts"]) if "parts" in each else math.prod(each.get("shape", ())) for each in stored)
+
+
+def _as_python(argument: Json) -> str:
+    if "seed" in argument:
+        return f"numpy.random.default_rng({argument['seed']})"
+    if "parts" in argument:
+        return f"[{', '.join(map(_as_python, argument['parts']))}]"
+    return repr(np.array(argument["values"], dtype=argument["dtype"]).tolist())
 
 
 def _origin(method: Json, failure: Json) -> str:
-    rows, before = _rows(failure["input"]), failure["shrunk_from"]
+    rows, before = failure["size"], failure["shrunk_from"]
     shrunk = f", shrunk from {before:,}" if before and before > rows else ""
     return f"{failure['kind']}; {counted(rows, method['item'])}{shrunk}"
 
 
 def _input(method: Json, heading: str, stored: list[Json]) -> str:
-    if _rows(stored) > MOST_ROWS_SHOWN:
+    if _numbers(stored) > MOST_NUMBERS_SHOWN:
         return f"{heading} is too long to show; the saved failure has it."
     lines = [f"{heading}:"]
     for name, argument in zip(method["parameters"], stored, strict=True):
-        text = repr(np.array(argument["values"], dtype=argument["dtype"]).tolist())
+        text = _as_python(argument)
         lines.append(f"  {name} = " + (text if len(text) < 90 else text.replace("], ", "],\n" + " " * (len(name) + 6))))
     return "\n".join(lines)
 
 
 def _values(method: Json, failure: Json) -> str:
     expected = "expected" if failure["relation"] == "equal" else f"expected {failure['relation']}"
-    headers = [method["item"] if len(failure["values"][0]["index"]) == 1 else "index", expected, "actual", "off by"]
+    first = failure["values"][0]
+    headers = [
+        "value" if first["name"] else method["item"] if len(first["index"]) == 1 else "index",
+        expected,
+        "actual",
+        "off by",
+    ]
     rows = [
         [
-            ", ".join(map(str, value["index"])),
+            value["name"] or ", ".join(map(str, value["index"])),
             f"{float(value['expected']):.10g}",
             f"{float(value['actual']):.10g}",
             f"{float(value['actual']) - float(value['expected']):+.3g}",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
+_UNITS = (1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -40,8 +41,8 @@ def duration(seconds: float) -> str:
     ('1.23 ms', '1.00 s', '1,230 s')
     """
     rounded = float(f"{seconds:.3g}")
-    scale, unit = (1, "s") if rounded >= 1 else (1e3, "ms") if rounded >= 1e-3 else (1e6, "µs")
-    return f"{figures(rounded * scale)} {unit}"
+    size, unit = next(((size, unit) for size, unit in _UNITS if rounded >= size), _UNITS[-1])
+    return f"{figures(rounded / size)} {unit}"
 
 
 def figures(value: float) -> str:

@@ -49,7 +49,7 @@ def _table(record: Record, entries: list[Json], rows: tuple[Json, ...], marks: d
                 f"{(row['high'] - row['low']) / 2 / row['seconds']:.1%}",
                 duration(row["seconds"] / max(size, 1)),
                 figures(row["ratio"]) if row["ratio"] else "",
-                f"{float(row['mean_error']):.2g}",
+                "" if row["mean_error"] is None else f"{float(row['mean_error']):.2g}",
                 "" if row["peak_bytes"] is None else f"{row['peak_bytes'] / 1e6:,.1f} MB",
             ]
         )

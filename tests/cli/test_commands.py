@@ -19,7 +19,7 @@ def test_help_imports_nothing_heavy():
 def test_list(project):
     assert "sasa(xyz, radii, probe)" in project.run("list").stdout
     page = project.run("list", "sasa").stdout
-    assert "Rotating the atoms changes no area." in page
+    assert "Rotating the atoms does not change the answer." in page
     assert "voronota-lt" in page
 
 

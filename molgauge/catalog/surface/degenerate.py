@@ -1,14 +1,16 @@
 """Inputs that are valid but degenerate, which may be refused; and invalid ones, which should be."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.catalog.surface.molecules import directions, grid_sites, spheres, turned
-from molgauge.catalog.surface.ordinary import cluster, fragment, heavy_atoms, pairs_at, water
-from molgauge.declare.inputs import Args, Domain, InputKind, Tag, input_kind
+from molgauge.catalog.space import directions, grid_sites, turned
+from molgauge.catalog.surface.molecules import spheres
+from molgauge.catalog.surface.ordinary import cluster, clusters, fragment, heavy_atoms, pairs_at, water
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Domain, Tag, input_kind, invalid, with_last
 
 
 def upright_and_turned(rng: Generator, domain: Domain, *inputs: Args) -> Iterator[Args]:
@@ -98,19 +100,11 @@ def zero_radius(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield spheres(domain, np.array([[0, 0, 0], [3, 1, 0], [1, 0, 0.5]]), [1.7, 0.0, 0.0], 0.0)
 
 
-def invalid(name: str, spoil: Callable[..., Args]) -> InputKind:
-    return InputKind(name, lambda rng, domain: iter([spoil(*fragment(rng, domain, 5))]), Tag.INVALID)
-
-
-def _with_last(values: np.ndarray, value: float) -> np.ndarray:
-    return np.append(values.ravel()[:-1], value).reshape(values.shape)
-
-
 DEGENERATE = (empty, copies, repeats, engulfed, tangent, collinear, lattices, zero_radius)
 INVALID = (
-    invalid("a NaN coordinate", lambda xyz, radii, probe: (_with_last(xyz, np.nan), radii, probe)),
-    invalid("a NaN radius", lambda xyz, radii, probe: (xyz, _with_last(radii, np.nan), probe)),
-    invalid("a negative radius", lambda xyz, radii, probe: (xyz, _with_last(radii, -1.0), probe)),
-    invalid("a negative probe", lambda xyz, radii, probe: (xyz, radii, -0.5)),
-    invalid("unequal lengths", lambda xyz, radii, probe: (xyz[:-1], radii, probe)),
+    invalid("a NaN coordinate", clusters, lambda xyz, radii, probe: (with_last(xyz, np.nan), radii, probe)),
+    invalid("a NaN radius", clusters, lambda xyz, radii, probe: (xyz, with_last(radii, np.nan), probe)),
+    invalid("a negative radius", clusters, lambda xyz, radii, probe: (xyz, with_last(radii, -1.0), probe)),
+    invalid("a negative probe", clusters, lambda xyz, radii, probe: (xyz, radii, -0.5)),
+    invalid("unequal lengths", clusters, lambda xyz, radii, probe: (xyz[:-1], radii, probe)),
 )

@@ -7,8 +7,9 @@ import numpy as np
 
 from molgauge.catalog.surface.survey import Survey, survey
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.arguments import Args
 from molgauge.declare.errors import UsageError
-from molgauge.declare.inputs import Args, Values
+from molgauge.declare.inputs import Values
 from molgauge.declare.judge import Judge, Measurement, Objection, beyond
 from molgauge.reference.surface.exact import SPHERE, TURN
 

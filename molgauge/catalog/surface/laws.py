@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog import motions
+from molgauge.catalog.space import directions, grid_sites, turned
 from molgauge.catalog.surface import degenerate, ordinary, transforms
 from molgauge.catalog.surface.judges import Exact
-from molgauge.catalog.surface.molecules import centred, directions, grid_sites, radii_of, spheres, turned
+from molgauge.catalog.surface.molecules import centred, radii_of, spheres
 from molgauge.catalog.surface.survey import survey
 from molgauge.declare.inputs import InputKind, Tag
 from molgauge.declare.judge import Judge, MeanError, Measurement, Objection, beyond
@@ -132,9 +134,9 @@ LAWS = (
     closed_forms,
     identical_spheres,
     bounds,
-    invariant(transforms.rotation),
-    invariant(transforms.translation),
-    invariant(transforms.reflection),
+    invariant(motions.rotation),
+    invariant(motions.translation),
+    invariant(motions.reflection),
     invariant(transforms.atom_order),
     invariant(transforms.scale),
     invariant(transforms.probe_in_radii),

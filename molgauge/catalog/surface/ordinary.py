@@ -5,19 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.catalog.surface.molecules import (
-    CLOSEST_CENTRES,
-    WATER,
-    any_protein,
-    assembly,
-    directions,
-    grid_sites,
-    in_ball,
-    reach,
-    spheres,
-    turned,
-)
-from molgauge.declare.inputs import Args, Domain, Tag, input_kind
+from molgauge.catalog.space import directions, grid_sites, in_ball, reach, turned
+from molgauge.catalog.surface.molecules import CLOSEST_CENTRES, WATER, any_protein, assembly, spheres
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Domain, Tag, input_kind
 from molgauge.formats.proteins import bundled_proteins
 from molgauge.reference.arrays import Floats
 from molgauge.reference.surface.shrake_rupley import golden_spiral

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from molgauge.catalog import motions
 from molgauge.catalog.surface import degenerate, ordinary, transforms
 from molgauge.catalog.surface.judges import Exact, Points, Slices
 from molgauge.catalog.surface.laws import LAWS
@@ -10,7 +11,7 @@ from molgauge.catalog.surface.molecules import WATER, assembly
 from molgauge.catalog.surface.shrink import shrink
 from molgauge.catalog.surface.survey import survey
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
+from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation, peer
 from molgauge.declare.judge import MeanError
 from molgauge.declare.method import Method, Workload
 from molgauge.formats.proteins import bundled_proteins
@@ -23,11 +24,8 @@ def _plain(name: str, module: str, accuracy: Accuracy) -> Implementation:
     return Implementation(name, f"molgauge.reference.surface.{module}:areas", accuracy, role="plain")
 
 
-def _peer(name: str, accuracy: Accuracy, module: str = "", distribution: str = "") -> Implementation:
-    target = f"molgauge.implementations.surface.peers.{name.replace('-', '_')}:areas"
-    return Implementation(
-        name, target, accuracy, role="peer", requires=module or name, distribution=distribution or name
-    )
+def _peer(name: str, accuracy: Accuracy, *package: str) -> Implementation:
+    return peer(name, f"molgauge.implementations.surface.peers.{name.replace('-', '_')}:areas", accuracy, *package)
 
 
 sasa = Method(
@@ -56,7 +54,7 @@ sasa = Method(
         _plain("reference", "exact", Accuracy()),
         _plain("shrake-rupley", "shrake_rupley", POINTS),
         _plain("lee-richards", "lee_richards", SLICES),
-        _peer("voronota-lt", Accuracy(), "voronotalt", "voronotalt"),
+        _peer("voronota-lt", Accuracy(), "voronotalt"),
         _peer("freesasa", SLICES),
         _peer("zsasa", POINTS_32),
         _peer("rustsasa", POINTS_32, "rust_sasa_python", "rust-sasa-python"),
@@ -67,7 +65,7 @@ sasa = Method(
     unit="Å²",
     dimensions={"xyz": 1, "radii": 1, "probe": 1, "result": 2},
     synonyms={
-        "xyz": ("coords", "coord", "coordinates", "positions", "pos", "centers", "centres", "x"),
+        "xyz": motions.OTHER_NAMES,
         "radii": ("radius", "r", "rad", "vdw"),
         "probe": ("solvent", "water"),
     },

@@ -4,7 +4,7 @@ import numpy as np
 
 from molgauge.catalog.surface.molecules import CLOSEST_CENTRES, WATER
 from molgauge.catalog.surface.survey import survey
-from molgauge.declare.inputs import Args
+from molgauge.declare.arguments import Args
 from molgauge.declare.shrinking import Fails, fewer_rows, first_failing, rounder_numbers, with_rows
 
 PER_ATOM = (0, 1)

@@ -5,25 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.catalog.surface.molecules import directions, reach, spheres, turned
-from molgauge.declare.inputs import Args, Domain
+from molgauge.catalog.space import turned
+from molgauge.catalog.surface.molecules import spheres
+from molgauge.declare.arguments import Args
+from molgauge.declare.inputs import Domain
 from molgauge.declare.symmetry import Changed, Transform
 from molgauge.reference.arrays import Floats
-
-
-def _rotated(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe: float) -> Changed:
-    return Changed(spheres(domain, turned(rng, xyz), radii, probe), "after a rotation")
-
-
-def _translated(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe: float) -> Changed:
-    distance = reach(domain) * rng.uniform(0.4, 0.8)
-    moved = spheres(domain, xyz + distance * directions(rng, 1), radii, probe)
-    return Changed(moved, f"after a move of {distance:,.0f} Å")
-
-
-def _reflected(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe: float) -> Changed:
-    axis = rng.integers(3)
-    return Changed(spheres(domain, xyz * (1 - 2 * np.eye(3)[axis]), radii, probe), f"with {'xyz'[axis]} negated")
 
 
 def _reordered(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe: float) -> Changed:
@@ -43,9 +30,6 @@ def _probe_in_radii(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, 
     return Changed((xyz, radii + moved, probe - moved), f"with {moved:g} Å moved from the probe to the radii")
 
 
-rotation = Transform("rotation", "Rotating the atoms changes no area.", _rotated)
-translation = Transform("translation", "Moving all the atoms together changes no area.", _translated)
-reflection = Transform("reflection", "A mirror image has the same areas.", _reflected, realistic=False)
 atom_order = Transform("atom-order", "Reordering the atoms only reorders their areas.", _reordered)
 scale = Transform("scale", "Multiplying all lengths by k multiplies the areas by k².", _scaled, realistic=False)
 probe_in_radii = Transform("probe", "A probe is the same as adding it to the radii.", _probe_in_radii, realistic=False)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from molgauge import Accuracy
+from molgauge.catalog.space import turned
 from molgauge.catalog.surface import ordinary
-from molgauge.catalog.surface.molecules import turned
 from molgauge.catalog.surface.sasa import sasa
 from molgauge.declare.inputs import Domain
 from molgauge.declare.judge import Measurement
