@@ -47,8 +47,8 @@ def on(*bases: Any, **settings: Any) -> Callable:
 
 def subjects_in(*modules: ModuleType) -> list[Subject]:
     """Return the subjects that the modules define."""
-    marks = [getattr(value, "subject", None) for module in modules for value in vars(module).values()]
-    return [mark for mark in marks if isinstance(mark, Subject)]
+    marks = [(module, getattr(value, "subject", None)) for module in modules for value in vars(module).values()]
+    return [mark for home, mark in marks if isinstance(mark, Subject) and mark.target.startswith(f"{home.__name__}:")]
 
 
 def _bound(template: Callable, base: Any, settings: dict[str, Any]) -> Callable:

@@ -17,6 +17,8 @@ def realised(result: Any) -> Parts:
     """Read anything array-like, a list or a tensor included, which makes a lazy result compute. Nothing is copied."""
     try:
         array = np.asarray(result.detach().cpu() if hasattr(result, "detach") else result)
+        if array.dtype.kind == "b":
+            raise MalformedError("returned True and False, where numbers were expected")
         if array.dtype.kind in "fiu":
             return array
         if array.dtype.kind == "O" and array.ndim:

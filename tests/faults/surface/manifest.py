@@ -3,4 +3,4 @@
 from tests.faults.surface import constants, geometry, precision, process, sampling, size, state
 from tests.subjects import subjects_in
 
-FAULTS = subjects_in(constants, geometry, size, state, precision, sampling, process)
+FAULTS = {"sasa": subjects_in(constants, geometry, size, state, precision, sampling, process)}

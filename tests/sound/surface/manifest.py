@@ -3,4 +3,4 @@
 from tests.sound.surface import empirical, exact, sampled
 from tests.subjects import subjects_in
 
-SOUND = subjects_in(exact, sampled, empirical)
+SOUND = {"sasa": subjects_in(exact, sampled, empirical)}

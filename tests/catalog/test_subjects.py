@@ -1,0 +1,54 @@
+"""The check fails every fault and passes every sound implementation. `--seeds 20` tries each on 20 seeds."""
+
+from functools import cache
+
+import pytest
+
+from molgauge import Accuracy, Implementation, catalog
+from molgauge.catalog.surface import survey
+from molgauge.declare import defaults, generic
+from molgauge.engine.candidate import Candidate
+from molgauge.engine.examination import Examination
+from tests.faults.chain import manifest as chain_faults
+from tests.faults.surface import manifest as surface_faults
+from tests.sound.chain import manifest as sound_chain
+from tests.sound.surface import manifest as sound_surface
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def first_violations(request):
+    """Return a function that checks a subject on each seed. The reference's answers are kept between subjects."""
+
+    def check(method, subject):
+        implementation = Implementation(subject.target, subject.target, Accuracy.claimed(**subject.claim))
+        with Candidate(method, implementation, defaults.TIMEOUT) as candidate:
+            for seed in range(request.config.getoption("seeds")):
+                found = Examination(candidate, seed).violations()
+                yield seed, next((each for each in found if each.case.law is not generic.rejects_invalid), None)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(survey, "_survey", cache(survey._survey.__wrapped__))
+        yield check
+
+
+def each_of(subjects):
+    """Parametrise over the subjects of every method. A method with none is a KeyError."""
+    cases = [
+        pytest.param(method, subject, id=f"{method.name}-{subject.target.rpartition('.')[2]}")
+        for method in catalog.methods()
+        for subject in subjects[method.name]
+    ]
+    return pytest.mark.parametrize(("method", "subject"), cases)
+
+
+@each_of(surface_faults.FAULTS | chain_faults.FAULTS)
+def test_fault_is_caught(first_violations, method, subject):
+    assert [seed for seed, violation in first_violations(method, subject) if violation is None] == []
+
+
+@each_of(sound_surface.SOUND | sound_chain.SOUND)
+def test_sound_implementation_passes(first_violations, method, subject):
+    failed = [(seed, each.case.law.name, each.case.kind) for seed, each in first_violations(method, subject) if each]
+    assert failed == []
