@@ -1,7 +1,7 @@
 """The laws of freely jointed chains. Each statistic has an exact mean and variance, so none needs calibrating."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations, product
 from math import factorial, prod
 from typing import Any, NamedTuple
@@ -94,12 +94,15 @@ def _moment(powers: list[int]) -> float:
 @statistical("uniform-directions", "Bonds point every way with equal chance.")
 def uniform_directions(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Measurement]:
     component = dict(zip("xyz", _bonds(beads, args[1]).reshape(3, -1), strict=True))
-    moments = []
+    moments: list[Statistic] = []
     for name in MOMENTS:
         powers = [name.count(axis) for axis in "xyz"]
         mean, square = _moment(powers), _moment([2 * power for power in powers])
         moments += _mean(
-            f"{'·'.join(name)} of a unit bond", prod(component[axis] for axis in name), mean, square - mean**2
+            f"{'·'.join(name)} of a unit bond",
+            reduce(np.multiply, (component[axis] for axis in name)),
+            mean,
+            square - mean**2,
         )
     yield from _measured(args, judge, moments)
 
@@ -120,7 +123,8 @@ def uniform_directions(method: Any, judge: Judge, beads: Values, *args: Any) -> 
 
 @statistical("independent-bonds", "A bond's direction does not depend on the bonds before it.")
 def independent_bonds(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Measurement]:
-    bonds, statistics = _bonds(beads, args[1]), []
+    bonds = _bonds(beads, args[1])
+    statistics: list[Statistic] = []
     for lag in LAGS:
         cosines = _dots(bonds[:, :, lag:], bonds[:, :, :-lag])
         statistics += _mean(f"cosine between bonds {lag} apart", cosines, 0, 1 / 3)
@@ -136,7 +140,8 @@ def independent_bonds(method: Any, judge: Judge, beads: Values, *args: Any) -> I
 
 @statistical("independent-chains", "A chain does not depend on the other chains.")
 def independent_chains(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Measurement]:
-    bonds, statistics = _bonds(beads, args[1]), []
+    bonds = _bonds(beads, args[1])
+    statistics: list[Statistic] = []
     for lag in LAGS:
         statistics += _mean(f"cosine between chains {lag} apart", _dots(bonds[:, lag:], bonds[:, :-lag]), 0, 1 / 3)
     if bonds.size:
@@ -160,7 +165,7 @@ def _pieces(beads: Values, length: float) -> Iterator[tuple[int, Floats]]:
 
 @statistical("root-n-scaling", "The mean square distance between a chain's ends is N b².")
 def root_n_scaling(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Measurement]:
-    statistics = []
+    statistics: list[Statistic] = []
     for n, pieces in _pieces(beads, args[1]):
         squares = np.sum((pieces[:, -1] - pieces[:, 0]) ** 2, axis=1)
         statistics += _mean(f"R²/b² over {n} bonds", squares, n, 2 / 3 * n * (n - 1))
@@ -169,7 +174,7 @@ def root_n_scaling(method: Any, judge: Judge, beads: Values, *args: Any) -> Iter
 
 @statistical("mean-rg", "The mean square radius of gyration is b² N (N + 2) / (6 (N + 1)).")
 def mean_rg(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Measurement]:
-    statistics = []
+    statistics: list[Statistic] = []
     for n, pieces in _pieces(beads, args[1]):
         # Rg² is the sum of wᵢⱼ uᵢ·uⱼ over bonds, and the cosines are uncorrelated, each with variance 1/3.
         bond = np.arange(1, n + 1)

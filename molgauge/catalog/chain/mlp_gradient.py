@@ -124,7 +124,7 @@ def _reordered(rng: Generator, domain: Domain, weights: Weights, x: Floats, y: F
 
 
 def _repeated(rng: Generator, domain: Domain, weights: Weights, x: Floats, y: Floats) -> Changed:
-    times = rng.integers(2, 4)
+    times = int(rng.integers(2, 4))
     return Changed((weights, np.tile(x, (times, 1)), np.tile(y, (times, 1))), f"with every row {times} times")
 
 

@@ -1,6 +1,6 @@
 """The method `split`: rows for training and for testing, with no group on both sides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ def every_row_once(method: Any, judge: Judge, counts: Values, *args: Any) -> Ite
 @audit("groups-apart", "No group has rows on both sides.", on=VALID)
 def groups_apart(method: Any, judge: Judge, counts: Values, *args: Any) -> Iterator[Measurement]:
     names, group = np.unique(args[0], return_inverse=True)
-    sides = np.sum([np.bincount(group, rows) > 0 for rows in counts.T], axis=0, dtype=np.float64)
+    sides = np.array([np.bincount(group, rows) > 0 for rows in counts.T], dtype=np.float64).sum(axis=0)
     one, label = np.ones(len(names)), lambda index: f"sides of group {names[index]}"
     yield Measurement(args, one, sides, relation="at most", allowed=0 * one, labels=label)
 
@@ -70,9 +70,9 @@ def _input(rng: Generator, domain: Domain, groups: ArrayLike, fraction: float | 
     return np.array(groups, dtype=np.int64), float(domain.clip("test_fraction", fraction)), Seed.drawn(rng)
 
 
-def _grouped(rng: Generator, sizes: ArrayLike, labels: ArrayLike | None = None) -> Indices:
+def _grouped(rng: Generator, sizes: Sequence[int] | Indices, labels: Indices | None = None) -> Indices:
     """Return the shuffled rows of groups with these sizes."""
-    return rng.permutation(np.repeat(np.arange(np.size(sizes)) if labels is None else labels, sizes))
+    return rng.permutation(np.repeat(np.arange(len(sizes)) if labels is None else labels, sizes))
 
 
 @input_kind("mixed groups", Tag.TYPICAL | Tag.REALISTIC)
