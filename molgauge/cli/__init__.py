@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from molgauge import __version__
-from molgauge.cli import bench, check, listing, replay
+from molgauge.cli import bench, check, listing, replay, report, reproduce
 from molgauge.declare.errors import UsageError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command("list")(listing.show)
 app.command()(check.check)
 app.command()(replay.replay)
 app.command()(bench.bench)
+app.command()(reproduce.reproduce)
+app.command()(report.report)
 
 
 def _print_version(asked: bool) -> None:
@@ -34,7 +36,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Check and benchmark code that computes molecular quantities."""
+    """Check and benchmark code that computes molecular quantities, and reproduce papers."""
 
 
 def main() -> None:

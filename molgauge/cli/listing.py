@@ -1,15 +1,42 @@
 """`molgauge list`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
+from molgauge.declare.errors import UsageError, unknown
 
-def show(method: Annotated[str | None, Argument(metavar="[METHOD]", help="Describe this one.")] = None) -> None:
-    """List the methods, or one method's laws and implementations."""
+if TYPE_CHECKING:
+    from molgauge.declare.study import Study
+
+
+def show(name: Annotated[str | None, Argument(metavar="[METHOD|STUDY]", help="Describe this one.")] = None) -> None:
+    """List the methods and studies, or one method's laws and implementations, or one study's claims."""
     from molgauge import catalog
+    from molgauge.catalog.studies import studies
     from molgauge.declare.registry import Registry
     from molgauge.report.listing import method_page, methods_table
+    from molgauge.report.studies import studies_table, study_page
 
-    registry = Registry(catalog.methods())
-    print(methods_table(registry) if method is None else method_page(registry, registry.method(method)))
+    registry, targets = Registry(catalog.methods()), studies()
+    if name is None:
+        loaded = {study: _loaded(target) for study, target in targets.items()}
+        print(methods_table(registry), studies_table(loaded), sep="\n\n")
+    elif name in registry.methods:
+        print(method_page(registry, registry.method(name)))
+    elif name not in targets:
+        raise unknown("method or study", name, [*registry.methods, *targets])
+    elif isinstance(study := _loaded(targets[name]), str):
+        raise UsageError(f"{name} {study}")
+    else:
+        print(study_page(study))
+
+
+def _loaded(target: str) -> "Study | str":
+    """Return the study, or why it cannot be loaded."""
+    from molgauge.engine.loading_studies import load_study
+
+    try:
+        return load_study(target, ".")
+    except Exception as error:
+        return f"cannot be loaded: {error}"

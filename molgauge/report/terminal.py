@@ -2,10 +2,12 @@
 
 from molgauge.declare.record import Record
 from molgauge.report.checks import check_text, replay_text
+from molgauge.report.studies import study_text
 from molgauge.report.text import printable
 from molgauge.report.timings import bench_text
 
 
 def summary(record: Record) -> str:
     """Return the text that the command line shows for this record."""
-    return printable({"check": check_text, "bench": bench_text, "replay": replay_text}[record.kind](record))
+    views = {"check": check_text, "bench": bench_text, "replay": replay_text, "study": study_text}
+    return printable(views[record.kind](record))

@@ -1,0 +1,79 @@
+"""What an experiment gets if it has a parameter named `run`: progress, checkpoints, and notes for the record."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+Value = TypeVar("Value")
+
+
+class Store(Protocol):
+    def save(self, name: str, value: Any) -> None: ...
+
+    def load(self, name: str, default: Any) -> Any: ...
+
+
+class Run:
+    """One run of an experiment. Without a store, as when a study is called directly, nothing is kept."""
+
+    def __init__(
+        self, seed: int, progress: Callable[[str, float], None] | None = None, store: Store | None = None
+    ) -> None:
+        self._progress, self._store = progress, store
+        self.seeds_used = [seed]
+        self.departures: list[str] = []
+        self.resumed = 0  # checkpoints taken from an interrupted run
+        self.earlier_seconds = 0.0  # the time that their steps took then
+
+    def progress(self, activity: str, done: float) -> None:
+        """Show what is being done, and the fraction of the work behind."""
+        if self._progress:
+            self._progress(activity, done)
+
+    def seeds(self, count: int) -> list[int]:
+        """Return the run's seed and then others drawn from it, `count` in all, and note them for the record."""
+        # Not seed + 1 and so on, for then runs with neighbouring seeds would share nearly all their results.
+        own = self.seeds_used[0]
+        seeds = [own, *np.random.SeedSequence(own).generate_state(count - 1).tolist()]
+        self._note(seeds, [])
+        return seeds
+
+    def departs(self, how: str) -> None:
+        """Note that this run falls short of the authors' protocol, so that a miss is not held against them."""
+        self._note([], [how])
+
+    def step(self, name: str, compute: Callable[[], Value]) -> Value:
+        """Return `compute()`, or what it gave before an interruption."""
+        if (kept := self.load(f"step {name}")) is None:
+            start = time.perf_counter()
+            value = compute()
+            # A step that is skipped on resuming must still leave its notes.
+            self.save(f"step {name}", (value, time.perf_counter() - start, self.seeds_used, self.departures))
+            return value
+        value, seconds, seeds, departures = kept
+        self.earlier_seconds += seconds
+        self._note(seeds, departures)
+        return value
+
+    def save(self, name: str, value: Any) -> None:
+        """Keep numbers, text, arrays and frames, in any nest of lists, tuples and dicts, until the run completes."""
+        if self._store is not None:
+            self._store.save(name, value)
+
+    def load(self, name: str, default: Any = None) -> Any:
+        """Return what an interrupted run last saved under this name, or else `default`."""
+        value = default if self._store is None else self._store.load(name, default)
+        self.resumed += value is not default
+        return value
+
+    def absorb(self, part: "Run") -> None:
+        """Take over the notes of a run that was part of this one."""
+        self.resumed += part.resumed
+        self.earlier_seconds += part.earlier_seconds
+        self._note(part.seeds_used, part.departures)
+
+    def _note(self, seeds: list[int], departures: list[str]) -> None:
+        self.seeds_used = list(dict.fromkeys([*self.seeds_used, *seeds]))
+        self.departures = list(dict.fromkeys([*self.departures, *departures]))

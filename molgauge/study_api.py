@@ -1,0 +1,98 @@
+"""The Python interface to studies. `molgauge reproduce` is a thin wrapper round it."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+
+import cloudpickle
+
+from molgauge.catalog import studies as catalog
+from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.record import Record
+from molgauge.declare.study import SCALES, Study
+from molgauge.engine import studies as engine
+from molgauge.report.progress import shown
+
+Place = str | os.PathLike[str]
+
+CHECKPOINTS = Path(".molgauge", "checkpoints")
+
+
+def reproduce(
+    *studies: str | Study,
+    scale: str = "quick",
+    seed: int | None = None,
+    data: Place | None = None,
+    out: Place | None = None,
+    checkpoints: Place = CHECKPOINTS,
+    progress: bool = False,
+) -> Record:
+    """Run each study, or else every declared one, and judge its claims.
+
+    A study is a declared name, "file.py:name", "package.module:name" or a `Study`. Without a `seed`, each uses its
+    authors'. `data` defaults to the folder that MOLGAUGE_DATA names. `out` gets the report. An interrupted run resumes
+    from the folder `checkpoints`.
+    """
+    if scale not in SCALES:
+        raise unknown("scale", str(scale), SCALES)
+    if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+        raise UsageError(f"the seed must be a whole number from 0 up, not {seed!r}")
+    seed, folder = None if seed is None else int(seed), _data_folder(data)
+    targets = _targets(studies or list(catalog.studies()))
+    settings = {"scale": scale, "seed": seed, "data": folder, "command": _command(targets, scale, seed, folder)}
+    with shown(progress) as report:
+        record = engine.reproduce(targets, settings, Path(checkpoints), report)
+    if out is not None:
+        from molgauge.report.pages import write_report
+
+        write_report([record], Path(out))
+    return record
+
+
+def _data_folder(given: Place | None) -> str | None:
+    folder = given or os.environ.get("MOLGAUGE_DATA")
+    if not folder:
+        return None
+    path = Path(folder).expanduser()
+    if not path.is_dir():
+        raise UsageError(f"there is no data folder {path}{'' if given else ', which MOLGAUGE_DATA names'}")
+    return str(path.resolve())
+
+
+def _targets(studies: Sequence[str | Study]) -> dict[str, str | bytes]:
+    """Map what each study was called to what a worker can load."""
+    declared = catalog.studies()
+    targets: dict[str, str | bytes] = {}
+    for position, study in enumerate(studies, 1):
+        if isinstance(study, Study):
+            targets[f"{study.name} ({position})" if study.name in targets else study.name] = _pickled(study)
+        elif not isinstance(study, str):
+            raise UsageError(f"a study is a name or a molgauge.Study, not {study!r}")
+        elif ":" in study or study in declared:
+            targets[study] = declared.get(study, study)
+        elif study.endswith(".py"):
+            raise UsageError(f"name the study in the file as well, as in {study}:NAME")
+        else:
+            raise unknown("study", study, [*declared, "FILE.py:NAME", "MODULE:NAME"])
+    return targets
+
+
+def _pickled(study: Study) -> bytes:
+    try:
+        return cloudpickle.dumps(study)
+    except Exception as error:
+        raise UsageError(
+            f"{study.name} cannot be sent to a worker ({error}). Put it in a file, and name FILE.py:NAME"
+        ) from None
+
+
+def _command(targets: dict[str, str | bytes], scale: str, seed: int | None, data: str | None) -> str:
+    """Return what repeats the run: a command, or a call if a study exists only in memory."""
+    options = {name: value for name, value in {"scale": scale, "seed": seed, "data": data}.items() if value is not None}
+    if all(isinstance(target, str) for target in targets.values()):
+        flags = [str(word) for name, value in options.items() for word in (f"--{name}", value)]
+        return shlex.join(["molgauge", "reproduce", *targets, *flags])
+    studies = [repr(label) if isinstance(target, str) else f"<{label}>" for label, target in targets.items()]
+    return f"molgauge.reproduce({', '.join([*studies, *(f'{name}={value!r}' for name, value in options.items())])})"
