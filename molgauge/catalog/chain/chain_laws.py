@@ -17,7 +17,7 @@ from molgauge.declare.judge import Judge, Measurement
 from molgauge.declare.law import Trial, audit, law
 from molgauge.reference.arrays import Floats
 
-# In standard errors. A check makes under 1,000 tests at the first limit and 50,000 at the second: a chance of 1e-5.
+# In standard errors. A check makes under 1,000 tests at the first limit and 100,000 at the second: a chance of 1e-5.
 LIMIT, LIMIT_FOR_BINS = 6.0, 7.5
 FEWEST_SAMPLES = 500
 FEWEST_IN_A_BIN, MOST_BINS = 400, 2048
