@@ -84,7 +84,7 @@ def study_of(text):
     return study(
         **dict.fromkeys(["name", "title", "source", "reason"], text),
         status="broken",
-        claims=[claim(text, text, 1, unit=text, agreement=text, reason=text)],
+        claims=[claim(text, text, 1, unit=text, agreement=text, reason=reason) for reason in (text, text, f"{text}.")],
         choices=[{"question": text, "choice": text}],
         findings=[text],
         data=[{"name": text, "sha256": HASH}],

@@ -35,7 +35,7 @@ def test_study_opens_with_its_verdicts_and_ends_with_its_provenance():
         "# The size of random walks",
         "| Size grows as the root of N | 0.5026 | 0.50263 (0.49710 to 0.50312) | within 0.0001 | ✓ reproduced |",
         "| 16.571% | 16.9000% | within 0.0001 | ◐ supported at reduced scale or on other data |",
-        "| 1 | 1.0000003 | within 1e-09 | ✗ not reproduced |",
+        "| 1 | 1.0000003 | within 10⁻⁹ | ✗ not reproduced |",
         "| at most 1 | NaN | within 0.0001 | ? inconclusive at this scale or on these data |",
         "(Their program was never released.) | 80 | — | within 0.0001 | – not testable |",
         "| linear | 16.571 |\n| scaling | −0.143 |\n| none | ∞ |",
@@ -51,6 +51,12 @@ def test_study_opens_with_its_verdicts_and_ends_with_its_provenance():
     text = text_of(samples.study())
     places = [text.index(part) for part in in_order]
     assert places == sorted(places)
+
+
+def test_reason_that_claims_share_is_given_once():
+    text = text_of(samples.study(claims=[samples.claim(name, 4 / 9, 4 / 9, reason="It agrees.") for name in "xy"]))
+    assert "| y | 0.444444 | 0.444444 | within 0.0001 | ✓ reproduced (a) |\n\n(a) It agrees.\n" in text
+    assert text.count("It agrees.") == 1
 
 
 def test_broken_study_is_reported_beside_the_others():

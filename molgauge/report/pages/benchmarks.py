@@ -57,7 +57,7 @@ def _remark(entry: Json) -> str:
     if wrong := [row for row in entry["timings"] if row["status"] == "wrong"]:
         return f"{entry['name']} is wrong on {wrong[0]['input']}, so it has no rank: {wrong[0]['reason']}"
     failed = [row["law"] for row in entry["laws"] if row["failure"]]
-    return f"{entry['name']} breaks {', '.join(failed)}." if failed else ""
+    return f"{entry['name']} breaks {counted(len(failed), 'law')}: {', '.join(failed)}." if failed else ""
 
 
 def _fastest(record: Record, inputs: dict[str, Timings], name: str) -> Table:
@@ -108,15 +108,11 @@ def _measurements(row: Json, has_errors: bool) -> list[Cell]:
     return [
         Cell(rank, tone="bad" if wrong else None, data={"status": row["status"], "rank": row["rank"]}),
         cell("not timed" if seconds is None else duration(seconds), "seconds", "low", "high", note=interval),
-        cell("" if seconds is None else _per_item(seconds / max(row["size"], 1)), "size"),
+        cell("" if seconds is None else duration(seconds / max(row["size"], 1)), "size"),
         cell(figures(row["ratio"]) if row["ratio"] else "", "ratio"),
         cell("" if peak is None else f"{peak / 1e6:,.1f} MB", "peak_bytes"),
         *[cell("" if error is None else number(error, 2), "mean_error", "largest_error")] * has_errors,
     ]
-
-
-def _per_item(seconds: float) -> str:
-    return duration(seconds) if seconds >= 1e-6 else f"{figures(seconds * 1e9)} ns"
 
 
 def _error_label(unit: str) -> str:

@@ -72,7 +72,9 @@ def laws_and_failures(record: Record, names: Names) -> list[Block]:
     if not entries:
         return []
     statements = {row["law"]: row["statement"] for entry in entries for row in entry["laws"]}
-    columns, sections = [], []
+    columns = []
+    failing: list[Block] = []
+    others: list[Block] = []
     for entry in entries:
         anchors = {row["law"]: names(method, entry["name"], row["law"]) for row in entry["laws"] if row["failure"]}
         columns.append(
@@ -81,15 +83,17 @@ def laws_and_failures(record: Record, names: Names) -> list[Block]:
                 for row in entry["laws"]
             }
         )
-        sections.append(Section(names(method, entry["name"]), entry["name"], _account(record, entry, anchors)))
+        section = Section(names(method, entry["name"]), entry["name"], _account(record, entry, anchors))
+        (failing if anchors else others).append(section)
     rows = [
         [Cell(law, statement), *(column.get(law, Cell("not run", tone="none")) for column in columns)]
         for law, statement in statements.items()
     ]
     key = ", ".join(f"{MARKS[tone]} {status}" for status, tone in TONES.items())
-    caption = f"{key}. Advice is a law that was not met, and that fails no one."
+    caption = f"{key}. Advice means that a law was broken, which does not change the verdict."
     headings = [Column("Law"), *(Column(entry["name"]) for entry in entries)]
-    return [Table(names(method, "laws"), "Laws by implementations", headings, rows, caption, "matrix"), *sections]
+    matrix = Table(names(method, "laws"), "Laws by implementations", headings, rows, caption, "matrix")
+    return [matrix, *failing, *others]
 
 
 def _verdict_row(entry: Json) -> list[Cell]:
@@ -115,6 +119,7 @@ def _outcome(row: Json) -> Cell:
 
 def _account(record: Record, entry: Json, anchors: dict[str, str]) -> list[Block]:
     blocks: list[Block] = [Paragraph(verdict_text(record, entry).replace("\n", " "))]
+    blocks += [Listing(_failure(record, row), anchors[row["law"]]) for row in entry["laws"] if row["failure"]]
     laws_by_note: dict[str, list[str]] = {}
     for row in entry["laws"]:
         if note := law_note(row):
@@ -122,9 +127,13 @@ def _account(record: Record, entry: Json, anchors: dict[str, str]) -> list[Block
             laws_by_note.setdefault(f"{status}: {note}", []).append(row["law"])
     if laws_by_note:
         blocks.append(Bullets([", ".join(laws) + note for note, laws in laws_by_note.items()]))
-    return blocks + [Listing(_failure(record, row), anchors[row["law"]]) for row in entry["laws"] if row["failure"]]
+    return blocks
 
 
 def _failure(record: Record, row: Json) -> str:
-    # Not every record says on which other inputs a law broke.
-    return failure_text(record.method, row | {"failure": {"elsewhere": {}} | row["failure"]})
+    """Describe a failure, also from a record that is older than the keys `elsewhere`, `size` and `name`."""
+    failure = {"elsewhere": {}} | row["failure"]
+    if "size" not in failure and failure["input"]:
+        failure["size"] = (failure["input"][0]["shape"] or [1])[0]
+    failure["values"] = [{"name": ""} | value for value in failure.get("values", [])]
+    return failure_text(record.method, row | {"failure": failure})

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from string import ascii_lowercase
 from typing import Literal
 
 Tone = Literal["good", "fair", "bad", "unsure", "none"]
@@ -21,6 +23,7 @@ class Cell:
     note: str = ""  # a second, smaller line
     tone: Tone | None = None
     link: str = ""  # the name of a part of the document
+    footnote: str = ""  # said once below the table, however many cells say it
     data: Mapping[str, Value] | None = None  # its columns in a data file, unrounded. Default: the text
 
     @property
@@ -47,6 +50,12 @@ class Table:
     caption: str = ""
     # On a narrow screen a grid scrolls, each row of cards becomes a block, and a matrix keeps only its marks.
     layout: Literal["grid", "cards", "matrix"] = "grid"
+
+    @cached_property
+    def footnotes(self) -> dict[str, str]:
+        """The letter of each footnote, by its text."""
+        texts = dict.fromkeys(cell.footnote for row in self.rows for cell in row if cell.footnote)
+        return {text: ascii_lowercase[n % 26] * (n // 26 + 1) for n, text in enumerate(texts)}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Numbers as a paper prints them. The data files keep every digit."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
@@ -42,17 +43,45 @@ def power_of_ten(value: float, digits: int | None = None) -> str:
     return power if mantissa == "1" else f"{mantissa} × {power}"
 
 
-def digits_beside(published: Any, measured: float | str, must_differ: bool) -> int:
-    """Return the significant digits that let a measurement be compared with the published value.
+def side_by_side(published: Any, measured: float | str, must_differ: bool) -> tuple[int | None, int | None]:
+    """Return the significant digits with which a published value and its measurement can be compared.
 
-    >>> digits_beside(16.571, 16.57118, False), digits_beside(1.0, 1.0000003, True)
-    (6, 8)
+    >>> side_by_side(16.571, 16.57118, False), side_by_side(4 / 9, 4 / 9, False), side_by_side(1.0, 1.0000003, True)
+    ((None, 6), (6, 6), (None, 8))
     """
-    if not is_number(published) or not math.isfinite(float(published)):
-        return 4
-    digits = max(len(Decimal(f"{float(published):.10g}").normalize().as_tuple().digits) + 1, 4)
-    telling = (n for n in range(digits, 17) if number(float(published), n) != number(float(measured), n))
-    return next(telling, digits) if must_differ else digits
+    if not is_number(published) or not math.isfinite(theirs := float(published)):
+        return None, 7 if must_differ else 4
+    ours, printed = float(measured), len(Decimal(f"{theirs:.15g}").normalize().as_tuple().digits)
+    shown = 6 if printed > 10 else None  # a value such as 4/9 was worked out, and never printed
+    digits = shown or max(printed + 1, 4)
+    if must_differ:
+        # Rounding must not make a value that missed look like the published one.
+        digits = next((n for n in range(digits, 18) if number(theirs, n) != number(ours, n)), digits)
+        return shown and digits, digits
+    return shown, shown if math.isclose(theirs, ours, rel_tol=1e-12) else digits
+
+
+def span(ends: Sequence[float | str], measured: str) -> str:
+    """Write an interval to the decimals of the measurement as it was written, and to three digits at least.
+
+    >>> span([0.02836, 1.13309], "0.5553"), span([0.46, 0.54], "0.5"), span([1e-9, "inf"], "2.000 × 10⁻⁹")
+    ('0.0284 to 1.1331', '0.460 to 0.540', '1.000 × 10⁻⁹ to ∞')
+    """
+    decimals = measured.partition(".")[2]
+    if decimals.isdecimal() and all(not isinstance(end, str) and _is_plain(end) for end in ends):
+        largest = max((abs(float(end)) for end in ends), default=0) or 1
+        enough = max(len(decimals), 2 - math.floor(math.log10(largest)))
+        return " to ".join(_fixed(float(end), enough) for end in ends)
+    return " to ".join(number(end, 4) for end in ends)
+
+
+def typeset(text: str) -> str:
+    """Spell the exponents in a phrase as everywhere else.
+
+    >>> typeset("within 5e-05")
+    'within 5 × 10⁻⁵'
+    """
+    return re.sub(r"(?<!\S)-?\d(\.\d+)?e[-+]\d\d(?!\S)", lambda found: number(found[0]), text)
 
 
 def aligned(values: Sequence[float | str], decimals: int | None = None) -> list[str]:

@@ -23,7 +23,7 @@ from molgauge.report.pages.document import (
     Tally,
     Tone,
 )
-from molgauge.report.pages.numbers import aligned, digits_beside, is_number, number
+from molgauge.report.pages.numbers import aligned, is_number, number, side_by_side, span, typeset
 
 TONES: dict[str, Tone] = {
     "reproduced": "good",
@@ -71,22 +71,26 @@ def _claims(claims: list[Json], name: str) -> Table:
         Column("Agreement"),
         Column("Verdict"),
     ]
-    caption = "A range under a measurement is its interval." * any(claim["interval"] for claim in claims)
-    return Table(name, "The claims and their verdicts", columns, list(map(_claim, claims)), caption, "cards")
+    ranges = "A measurement's range is over seeds, unless the study gives an interval of its own."
+    caption = ranges * any(claim["interval"] for claim in claims)
+    reasons = Counter(claim["reason"] for claim in claims)
+    rows = [_claim(claim, reasons[claim["reason"]] > 1) for claim in claims]
+    return Table(name, "The claims and their verdicts", columns, rows, caption, "cards")
 
 
-def _claim(claim: Json) -> list[Cell]:
+def _claim(claim: Json, reason_is_common: bool) -> list[Cell]:
     published, measured, unit, verdict = claim["published"], claim["measured"], claim["unit"], claim["verdict"]
     low, high = claim["interval"] or (None, None)
-    # Rounding must not make a value that missed look like the published one.
-    digits = digits_beside(published, measured, verdict == "not reproduced") if is_number(measured) else 4
-    interval = " to ".join(number(end, digits) for end in claim["interval"] or ())
+    digits = side_by_side(published, measured, verdict == "not reproduced") if is_number(measured) else (None, None)
+    stated = typeset(_quantity(published, unit, digits[0]))
+    interval = span(claim["interval"] or (), _quantity(measured, "", digits[1]))
+    note, footnote = ("", claim["reason"]) if reason_is_common else (claim["reason"], "")
     return [
-        Cell(claim["claim"], claim["reason"], data={"claim": claim["claim"]}),
-        Cell(_quantity(published, unit), data={"published": published}),
-        Cell(_quantity(measured, unit, digits), interval, data={"measured": measured, "low": low, "high": high}),
-        Cell(claim["agreement"] or ABSENT, data={"unit": unit, "agreement": claim["agreement"]}),
-        Cell(verdict, tone=TONES[verdict], data={"verdict": verdict, "reason": claim["reason"]}),
+        Cell(claim["claim"], note, data={"claim": claim["claim"]}),
+        Cell(stated, data={"published": published}),
+        Cell(_quantity(measured, unit, digits[1]), interval, data={"measured": measured, "low": low, "high": high}),
+        Cell(typeset(claim["agreement"] or ABSENT), data={"unit": unit, "agreement": claim["agreement"]}),
+        Cell(verdict, tone=TONES[verdict], footnote=footnote, data={"verdict": verdict, "reason": claim["reason"]}),
     ]
 
 
@@ -118,7 +122,9 @@ def _figure(figure: Json, name: str) -> Figure:
     values = (v for panel in panels for series in panel.series for v in (*series.x, *series.y, *series.z))
     missing = any(not isinstance(value, str) and not math.isfinite(value) for value in values)
     remark = f"Values that are not finite, or are beyond {number(LARGEST_DRAWN)}, are not drawn." * missing
-    caption = f"{figure['caption'] or ''} {remark}".strip()
+    in_space = any(series.kind == "path3d" for panel in panels for series in panel.series)
+    ends = "A path runs from its circle to its square." * in_space
+    caption = " ".join(filter(None, [figure["caption"], ends, remark]))
     return Figure(name, figure["title"] or figure["name"], panels, caption)
 
 

@@ -1,14 +1,14 @@
-"""A table as LaTeX, which needs only the package booktabs."""
+"""A table as LaTeX, shrunk if it is wider than the line."""
 
 import re
+import textwrap
 import unicodedata
 
 from molgauge.report.pages.document import Cell, Table
 from molgauge.report.pages.numbers import SUPERSCRIPTS
 from molgauge.report.text import printable
 
-LONGEST_UNWRAPPED = 28  # characters in a cell
-CHARACTERS_IN_A_LINE = 72  # in an article's small type, with some to spare
+LONGEST_LINE, LONGEST_NOTE_LINE = 32, 42  # characters in a cell
 
 _SYMBOLS = {
     "−": "-", "×": r"\times", "±": r"\pm", "·": r"\cdot", "√": r"\surd", "∞": r"\infty", "≈": r"\approx",
@@ -30,29 +30,34 @@ _SCRIPTS = {"textsuperscript": SUPERSCRIPTS + "⁺ⁿ", "textsubscript": "₀₁
 
 
 def table_latex(table: Table) -> str:
-    headers = [escaped(column.title) for column in table.columns]
-    if table.layout == "matrix":
-        headers[1:] = [rf"\rotatebox{{90}}{{{header}}}" for header in headers[1:]]
-    rows = [[_cell(cell, table.layout == "matrix") for cell in row] for row in table.rows]
-    caption = table.title.removesuffix(".") + "." + f" {table.caption}" * (table.layout != "matrix")
-    return "\n".join(
-        [
-            "% Needs \\usepackage{booktabs" + ", graphicx" * (table.layout == "matrix") + "}",
-            r"\begin{table}",
-            r"\centering\small" if table.layout != "matrix" else r"\centering\scriptsize\setlength{\tabcolsep}{2pt}",
-            rf"\caption{{{escaped(caption.strip())}}}",
-            rf"\label{{tab:{table.name}}}",
-            rf"\begin{{tabular}}{{{_alignments(table) or 'l'}}}",
-            r"\toprule",
-            " & ".join(headers) + r" \\",
-            r"\midrule",
-            *(" & ".join(row) + r" \\" for row in rows),
-            r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{table}",
-            "",
-        ]
-    )
+    matrix = table.layout == "matrix"
+    sides = ["r" if column.numeric else "c" if matrix and n else "l" for n, column in enumerate(table.columns)]
+    headers = [
+        rf"\rotatebox{{90}}{{{escaped(column.title)}}}" if side == "c" else _stacked(_lines(column.title), side)
+        for column, side in zip(table.columns, sides, strict=True)
+    ]
+    rows = [[_cell(cell, side, table) for cell, side in zip(row, sides, strict=True)] for row in table.rows]
+    # A matrix is written in words here, so its caption, the key to its marks, is left out.
+    caption = f"{table.title.removesuffix('.')}. {'' if matrix else table.caption or ''}".strip()
+    lines = [
+        r"% Needs \usepackage{booktabs, graphicx}",
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{escaped(caption)}}}",
+        rf"\label{{tab:{table.name}}}",
+        r"\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join(sides) or 'l'}}}",
+        r"\toprule",
+        " & ".join(headers) + r" \\",
+        r"\midrule",
+        *(" & ".join(row) + r" \\" for row in rows),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        *(rf"\par\footnotesize\textsuperscript{{{key}}}{escaped(text)}" for text, key in table.footnotes.items()),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def escaped(text: str) -> str:
@@ -69,26 +74,19 @@ def escaped(text: str) -> str:
     return text
 
 
-def _cell(cell: Cell, brief: bool) -> str:
-    return escaped(cell.text if brief else _with_note(cell))
+def _cell(cell: Cell, side: str, table: Table) -> str:
+    lines = _lines(cell.text)
+    if cell.footnote:
+        lines[-1] += rf"\textsuperscript{{{table.footnotes[cell.footnote]}}}"
+    if cell.note and table.layout != "matrix":
+        lines += [rf"{{\scriptsize {line}}}" for line in _lines(cell.note, LONGEST_NOTE_LINE)]
+    return _stacked(lines, side)
 
 
-def _with_note(cell: Cell) -> str:
-    return cell.text + f" ({cell.note})" * bool(cell.note)
+def _lines(text: str, width: int = LONGEST_LINE) -> list[str]:
+    return list(map(escaped, textwrap.wrap(text, width, break_on_hyphens=False))) or [""]
 
 
-def _alignments(table: Table) -> str:
-    """Let the columns of long text share, and wrap within, what the others leave of the line."""
-    if table.layout == "matrix":
-        return "l" + "c" * (len(table.columns) - 1)
-    lengths = [
-        max([len(column.title), *(len(_with_note(row[position])) for row in table.rows)])
-        for position, column in enumerate(table.columns)
-    ]
-    long = [length**0.5 * (length > LONGEST_UNWRAPPED) for length in lengths]
-    used = sum(2.5 + length * (not weight) for length, weight in zip(lengths, long, strict=True))
-    left = max(1 - used / CHARACTERS_IN_A_LINE, 0.15 * sum(map(bool, long)))
-    return "".join(
-        rf"p{{{left * weight / sum(long):.2f}\linewidth}}" if weight else "r" if column.numeric else "l"
-        for column, weight in zip(table.columns, long, strict=True)
-    )
+def _stacked(lines: list[str], side: str) -> str:
+    body = r" \\ ".join(lines)
+    return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}" if len(lines) > 1 else body

@@ -91,10 +91,12 @@ def _table(table: Table) -> str:
     lines = [
         [escaped(column.title) for column in table.columns],
         ["--:" if column.numeric else "---" for column in table.columns],
-        *(list(map(_cell, row)) for row in table.rows),
+        *([_cell(cell, table) for cell in row] for row in table.rows),
     ]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if table.columns else ""
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in lines) if table.columns else ""
+    return paragraphs(grid, *(f"({letter}) {escaped(text)}" for text, letter in table.footnotes.items()))
 
 
-def _cell(cell: Cell) -> str:
-    return escaped(cell.marked) + (f" ({escaped(cell.note)})" if cell.note else "")
+def _cell(cell: Cell, table: Table) -> str:
+    asides = filter(None, [cell.note, table.footnotes.get(cell.footnote)])
+    return escaped(cell.marked) + "".join(f" ({escaped(aside)})" for aside in asides)

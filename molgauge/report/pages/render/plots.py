@@ -23,7 +23,7 @@ MARKERS = "os^DvPX<>*h"
 HATCHES = ("", "///", "\\\\\\", "xxx", "---")  # so that bars differ in grey too
 DASHES = ("-", (0, (6, 1.2)), (0, (3, 1, 1, 1)), (0, (1, 1)))  # for lines with too many points to mark
 WIDTH, HEIGHT, SIDE, LEGEND_ROW = 4.4, 3.0, 3.1, 0.18  # inches
-CHARACTERS_ACROSS = 58
+CHARACTERS_ACROSS, KEY_WIDTH = 58, 7  # of a drawing, and of one key in its legend
 MOST_MARKED_POINTS, MOST_LABELLED_BARS = 24, 10
 
 
@@ -69,12 +69,12 @@ def _curve(axes: Axes, series: Series) -> Any:
     if series.kind == "points":
         # Hollow, so that points which coincide can all be seen.
         look = {"marker": MARKERS[style % len(MARKERS)], "linestyle": "", "markerfacecolor": "none", "zorder": 3}
-        look |= {"markersize": 6 if few else 3, "markeredgewidth": 1.2 if few else 0.7}
+        look |= {"markersize": 5 if few else 3, "markeredgewidth": 1.2 if few else 0.7}
     elif series.kind == "dashed":
         look = {"linestyle": (0, (4, 2.5)), "linewidth": 1.1, "zorder": 2.5}
     elif not few:
         look["linestyle"] = DASHES[style % len(DASHES)]
-    if series.low and (few or series.kind == "points"):
+    if series.low and (len(x) == 1 or series.kind == "points"):
         _whiskers(axes, x, series, colour)
     elif series.low:
         axes.fill_between(x, _finite(series.low), _finite(series.high), color=colour, alpha=0.18, linewidth=0)
@@ -143,7 +143,9 @@ def _legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
     if not groups:
         return
     across = CHARACTERS_ACROSS * figure.get_figwidth() / WIDTH
-    columns = min(max(int((across + 6) // (max(map(len, groups)) + 6)), 1), len(groups))
+    lengths = np.array([len(label) + KEY_WIDTH for label in groups])
+    fitting = (n for n in range(len(groups), 1, -1) if sum(map(max, np.array_split(lengths, n))) <= across + KEY_WIDTH)
+    columns = next(fitting, 1)
     lines = math.ceil(len(groups) / columns) + sum(label.count("\n") for label in groups)
     figure.set_figheight(figure.get_figheight() + LEGEND_ROW * lines)
     keys: list[Any] = [tuple(group) for group in groups.values()]
