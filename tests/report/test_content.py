@@ -147,10 +147,11 @@ def test_benchmark_of_a_method_with_no_unique_answer_shows_no_error():
     assert "Error" not in markdown(document)
 
 
-def test_workloads_do_not_share_a_curve():
+def test_only_workloads_of_one_size_share_a_curve():
     timings = [timing(size, 1.0, input=f"{name}-{size}") for name in ("melt", "coil") for size in (5, 50)]
+    timings += [timing(8, 1.0, input="short-8"), timing(80, 1.0, input="long-80")]
     _, scaling = compose([run("bench", entry("cpu", timings=timings))]).figures()
-    assert [panel.title for panel in scaling.panels] == ["melt", "coil"]
+    assert [panel.title for panel in scaling.panels] == ["melt", "coil", "short-8, long-80"]
 
 
 MINE = entry("my k.py:f", accuracy=Accuracy("points", 960, True), timings=[])

@@ -137,18 +137,28 @@ def _error_against_time(record: Record, inputs: dict[str, Timings], names: Names
 
 def _scaling(record: Record, inputs: dict[str, Timings], names: Names) -> Figure:
     panels = []
-    for workload in dict.fromkeys(workload_of(timings[0][1]) for timings in inputs.values()):
+    for title, members in _curves(inputs).items():
         series = []
         for style, entry in enumerate(record.implementations):
-            timed = (row for row in entry["timings"] if "seconds" in row and workload_of(row) == workload)
+            timed = (row for row in entry["timings"] if "seconds" in row and row["input"] in members)
             if rows := sorted(timed, key=lambda row: row["size"]):
                 size, seconds, low, high = ([row[key] for row in rows] for key in ("size", "seconds", "low", "high"))
                 series.append(Series("line", _label(entry), size, seconds, low=low, high=high, style=style))
         if len({size for each in series for size in each.x}) > 1:
             axes = f"{record.method['item'].capitalize()}s", "Time for one call (s)"
-            panels.append(Panel(workload, *axes, series, x_log=True, y_log=True))
+            panels.append(Panel(title, *axes, series, x_log=True, y_log=True))
     caption = "Each time is a median, with its 95% interval."
     return Figure(names(record.method["name"], "scaling"), "Scaling with size", panels, caption)
+
+
+def _curves(inputs: dict[str, Timings]) -> dict[str, list[str]]:
+    """Give each workload a panel of its own, and those that come in only one size a panel together."""
+    workloads = defaultdict(list)
+    for name, timings in inputs.items():
+        workloads[workload_of(timings[0][1])].append(name)
+    single = {workload: names[0] for workload, names in workloads.items() if len(names) == 1}
+    several = {workload: names for workload, names in workloads.items() if len(names) > 1}
+    return several | ({", ".join(single.values()): list(single.values())} if single else {})
 
 
 def _label(entry: Json) -> str:

@@ -36,7 +36,9 @@ def compose(records: Sequence[Record]) -> Document:
     days = sorted({record.provenance["time"][:10] for record in records})
     when = " to ".join(dict.fromkeys([days[0], days[-1]]))
     sections = [glance, *details, gathered("provenance", "Provenance", origins)]
-    return Document(chapters[0].title if alone else kind, f"{kind} by molgauge · {when}", sections)
+    methods = ", ".join(dict.fromkeys(record.method["name"] for record in records if record.method))
+    title = chapters[0].title if alone else f"Report on {methods}" if kind == "Report" else kind
+    return Document(title, f"{kind} by molgauge · {when}", sections)
 
 
 def _chapters(record: Record, names: Names) -> list[Chapter]:
