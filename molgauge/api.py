@@ -120,7 +120,7 @@ def replay(
     registry, declared = _found(name)
     instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
     with shown(progress) as report:
-        return replaying.replay(declared, stored, instead, settled(None, timeout)["timeout"], report)
+        return replaying.replay(registry, declared, stored, instead, settled(None, timeout)["timeout"], report)
 
 
 def _found(method: str | Method) -> tuple[Registry, Method]:
@@ -138,6 +138,8 @@ def _valid_inputs(method: Method, inputs: Mapping[str, Sequence[Any]]) -> dict[s
         try:
             valid[str(name)] = method.conformed(args)
             method.truth(*valid[str(name)])
+            if not method.size(*valid[str(name)]):
+                raise ValueError(f"it has no {method.item}s to time")
         except (TypeError, ValueError) as error:
             raise UsageError(f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error}") from None
     return valid

@@ -1,6 +1,7 @@
 """What an implementation claims about its own accuracy."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -27,9 +28,9 @@ class Accuracy:
         if len(given) > 1:
             raise UsageError(f"claim one accuracy class, not {' and '.join(given)}")
         for name, value in given.items():
-            if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < np.inf:
+            if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
                 raise UsageError(f"{name} must be a positive number, not {value!r}")
-            return cls(name, value, float32)
+            return cls(name, np.asarray(value).item(), float32)
         return cls(float32=float32)
 
     @property

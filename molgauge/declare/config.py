@@ -28,7 +28,7 @@ def declared_implementations(start: Path, methods: Mapping[str, Method]) -> list
     for file in _project_files(start):
         for name, table in _tables(file).items():
             try:
-                method, implementation = _parsed(name, table, file.parent, methods)
+                method, implementation = _parsed(name, table, file, methods)
                 taken = [*method.implementations, *(other for owner, other in found if owner is method)]
                 if any(other.name == name for other in taken):
                     raise UsageError(f"{method.name} already has an implementation of this name")
@@ -68,7 +68,7 @@ def _tables(file: Path) -> Mapping[str, Any]:
 
 
 def _parsed(
-    name: str, table: Mapping[str, Any], root: Path, methods: Mapping[str, Method]
+    name: str, table: Mapping[str, Any], file: Path, methods: Mapping[str, Method]
 ) -> tuple[Method, Implementation]:
     classes = list(dict.fromkeys(key for method in methods.values() for key in method.classes if key != "exact"))
     for key, value in table.items():
@@ -87,19 +87,11 @@ def _parsed(
         Accuracy.claimed(table.get("float32", False), **{key: table.get(key) for key in classes}),
         options=table.get("options", {}),
         length_unit=table.get("length-unit", "angstrom"),
-        limits={key: _interval(key, value) for key, value in table.get("limits", {}).items()},
+        limits=table.get("limits", {}),
         waive=table.get("waive", {}),
-        root=str(root),
+        root=str(file.parent),
+        declared_in=file.name,
     )
     method = methods[table["method"]]
     method.validate(implementation)
     return method, implementation
-
-
-def _interval(name: str, value: Any) -> tuple[float, float]:
-    match value:
-        case int() | float():
-            return float(value), float(value)
-        case [int() | float() as low, int() | float() as high]:
-            return float(low), float(high)
-    raise UsageError(f"the limit on {name} must be one number or [lowest, highest], not {value!r}")

@@ -1,4 +1,4 @@
-"""The errors that a wrong call gets."""
+"""The errors that a wrong call gets, from a user or from a law."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 
 class UsageError(ValueError):
     """The call or its input was wrong. The message names the cause, and needs no traceback."""
+
+
+class OutsideLimitsError(Exception):
+    """A law wanted a call that the implementation makes no claim about."""
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:

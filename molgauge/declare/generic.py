@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,14 @@ from numpy.random import Generator
 
 from molgauge.declare import routines
 from molgauge.declare.arguments import numbers_in
+from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import Tag, Values
 from molgauge.declare.judge import Judge, Measurement, Objection
 from molgauge.declare.law import Law, Trial, audit, law
 
 SMALL = Tag.TYPICAL | Tag.EDGE | Tag.DEGENERATE
 VALID = SMALL | Tag.COSTLY | Tag.STRETCH
+STATEFUL = Tag.TYPICAL | Tag.LARGE
 MOST_REPEATS = 400
 SECONDS_OF_REPEATS = 1.0
 
@@ -61,7 +64,7 @@ def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measu
         yield Measurement(args, before, left, f"in {name} after the call")
 
 
-@law("results-kept", "A later call leaves earlier results as they were.", draws=2, judge=_any_difference)
+@law("results-kept", "A later call leaves earlier results as they were.", on=STATEFUL, draws=2, judge=_any_difference)
 def results_kept(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
     trial(*args)  # a call that fails anyway is no fault of this law
     _, other = next(trial.method.variations(rng, trial.domain, *args))
@@ -82,20 +85,25 @@ def repeatable(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement
             return
 
 
-@law("fresh-answer", "New values get a new answer, even in the same arrays.", draws=2)
+@law("fresh-answer", "New values get a new answer, even in the same arrays.", on=STATEFUL, draws=2)
 def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    method = trial.method
+    kinds = (kind for kind in method.inputs if kind.tags & Tag.REALISTIC or not trial.domain.realistic_only)
+    unrelated = next(next(kinds).draw(rng, trial.domain))
     trial(*args)
-    for change, other in trial.method.variations(rng, trial.domain, *args):
+    for change, other in method.variations(rng, trial.domain, *args):
         before, after = trial.answers(routines.refilled, args, other)
         setting = f"in a second call with {change}"
         # If the first answer is wrong too, the fault is not staleness.
-        if not trial.method.objection(trial.judge, args, before):
-            for measurement in trial.method.audited(trial.judge, other, after):
+        if np.array_equal(before, after) and not method.objection(trial.judge, args, before):
+            for measurement in method.audited(trial.judge, other, after):
                 yield replace(measurement, setting=setting)
-        yield Measurement(other, trial(*other), after, f"{setting}, against new arrays", to_round_off=True)
+        with suppress(OutsideLimitsError):
+            trial(*unrelated)  # so that nothing kept from the last call fits the next
+        yield Measurement(other, trial(*other), after, f"{setting}, against a call afresh", to_round_off=True)
 
 
-@law("memory-layout", "Column-major and strided arrays get the same answer.", draws=2)
+@law("memory-layout", "Column-major and strided arrays get the same answer.", on=STATEFUL, draws=2)
 def memory_layout(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
     usual = (args, trial(*args))
     for routine, setting in (routines.column_major, "in column-major order"), (routines.strided, "as strided views"):

@@ -1,13 +1,17 @@
 """An implementation: a function that claims to compute a method."""
 
 import importlib.util
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.errors import UsageError
 from molgauge.declare.inputs import Limits
+from molgauge.declare.record import jsonable
 
 ANGSTROMS_PER_UNIT = {"angstrom": 1.0, "nm": 10.0, "pm": 0.01, "bohr": 0.529177210544}
 
@@ -27,6 +31,10 @@ class Implementation:
     role: Role = "user"
     requires: str = ""  # a module that may not be installed
     distribution: str = ""  # the package that provides it
+    declared_in: str = ""  # the TOML file that says all of this
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "limits", {name: _interval(name, value) for name, value in self.limits.items()})
 
     @property
     def is_ours(self) -> bool:
@@ -40,8 +48,11 @@ class Implementation:
         return ""
 
     def to_json(self) -> dict[str, Any]:
-        """Describe it for a record. A function that exists only in memory has no target there."""
-        return asdict(replace(self, target=self.target if isinstance(self.target, str) else ""))
+        """Describe it for a record. It has no target there unless the description is enough to run it again."""
+        target, root = (self.target, self.root) if isinstance(self.target, str) else _address(self.target, self.root)
+        options = jsonable(dict(self.options))
+        whole = repr(options) == repr(dict(self.options))
+        return asdict(replace(self, target=target * whole, root=root, options=options))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -53,3 +64,24 @@ def peer(name: str, target: str, accuracy: Accuracy, module: str = "", distribut
     """Declare an adapter for another project's code, which runs where `module` can be imported."""
     module = module or name
     return Implementation(name, target, accuracy, role="peer", requires=module, distribution=distribution or module)
+
+
+def _interval(name: str, value: Any) -> tuple[float, float]:
+    match value:
+        case Real():
+            return float(value), float(value)
+        case [Real() as low, Real() as high]:
+            return float(low), float(high)
+    raise UsageError(f"the limit on {name} must be one number or [lowest, highest], not {value!r}")
+
+
+def _address(function: Callable[..., Any], root: str) -> tuple[str, str]:
+    """Return the target and the folder by which a function can be imported, or no target if it has no file."""
+    name, module = getattr(function, "__name__", ""), inspect.getmodule(function)
+    if not module or module.__name__ == "__main__" or getattr(module, name, None) is not function:
+        return "", root
+    file, parts = Path(getattr(module, "__file__", None) or ""), module.__name__.split(".")
+    place = file.parent if file.stem == "__init__" else file.with_name(file.stem or "_")
+    if list(place.parts[-len(parts) :]) == parts:
+        return f"{module.__name__}:{name}", str(place.parents[len(parts) - 1])
+    return f"{file}:{name}" * (file.suffix == ".py"), root

@@ -24,6 +24,7 @@ class Tag(Flag):
     COSTLY = auto()  # slow for the reference or for the implementation
     STRETCH = auto()  # beyond what every sound implementation can be asked to finish
     RACY = auto()  # big enough to be shared among threads, so worth repeating
+    LARGE = auto()  # takes any separate path for large inputs, yet cheap enough for the laws about state
     INVALID = auto()
     REALISTIC = auto()  # what a learned or empirical method was made for
 

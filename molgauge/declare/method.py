@@ -55,6 +55,7 @@ class Method:
     unit: str = ""  # of the result
     dimensions: Mapping[str, int] = field(default_factory=dict)  # powers of length, by parameter and for "result"
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what other people call the parameters
+    added_to: Mapping[str, str] = field(default_factory=dict)  # parameter → the one to add it to, for code without it
     factors: Mapping[float, str] = field(default_factory=dict)  # constant factors with a usual cause
     quick_reference: Callable[..., Values] | None = None  # the reference's answer, found sooner
     degenerate: Callable[..., bool] = lambda *args: False  # whether a valid input may be refused
@@ -127,7 +128,7 @@ class Method:
 
     def judge(self, accuracy: Accuracy) -> Judge:
         if accuracy.name not in self.classes:
-            raise unknown(f"accuracy class for {self.name}", accuracy.name, self.classes)
+            raise unknown(f"keyword or accuracy class for {self.name}:", accuracy.name, self.classes)
         return self.classes[accuracy.name](accuracy)
 
     def domain(self, implementation: Implementation) -> Domain:
@@ -145,6 +146,13 @@ class Method:
                 raise unknown("limit", name, limitable)
             if not low <= high:
                 raise UsageError(f"the limits on {name} must be [lowest, highest], not [{low}, {high}]")
+            if name == limitable[-1] and low == high:
+                raise UsageError(f"the limit on {name} needs both ends, as in [0, {high:g}]")
+        if implementation.limits:
+            try:
+                self.truth(*next(self.inputs[0].draw(np.random.default_rng(0), self.domain(implementation))))
+            except (ValueError, OverflowError) as error:
+                raise UsageError(f"the limits leave no valid input: {error}") from None
         for name, reason in implementation.waive.items():
             if name not in self.all_laws:
                 raise unknown("law to waive", name, self.all_laws)

@@ -1,6 +1,5 @@
 """Finds methods and implementations by the names that users give."""
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -42,7 +41,12 @@ class Registry:
                 raise UsageError(f"{claim.flags} is a claim about a target: name the target as well")
             claimed = [not declared for _, declared in found]
             found = [
-                (replace(implementation, accuracy=claim) if is_claimed or not any(claimed) else implementation, True)
+                (
+                    replace(implementation, accuracy=claim, declared_in="")
+                    if is_claimed or not any(claimed)
+                    else implementation,
+                    True,
+                )
                 for (implementation, _), is_claimed in zip(found, claimed, strict=True)
             ]
         distinct: dict[str, Implementation] = {}
@@ -62,7 +66,7 @@ class Registry:
         if isinstance(target, Implementation):
             return target, True
         if callable(target):
-            return _from_function(target), False
+            return Implementation(getattr(target, "__name__", type(target).__name__), target), False
         if not isinstance(target, str):
             raise UsageError(f"a target is a name, a function or an Implementation, not {target!r}")
         if ":" in target:
@@ -73,13 +77,3 @@ class Registry:
         if target not in declared:
             raise unknown(f"implementation of {method.name}", target, [*declared, "FILE.py:NAME", "MODULE:NAME"])
         return declared[target], True
-
-
-def _from_function(function: Callable[..., Any]) -> Implementation:
-    """Refer to a function by its file where that is possible, so that a saved failure can find it again."""
-    name = getattr(function, "__name__", type(function).__name__)
-    module = sys.modules.get(getattr(function, "__module__", None) or "__main__")
-    file = getattr(module, "__file__", None) or ""
-    if module and module.__name__ != "__main__" and file.endswith(".py") and getattr(module, name, None) is function:
-        return Implementation(name, f"{file}:{name}")
-    return Implementation(name, function)

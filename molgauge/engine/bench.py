@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from molgauge.declare.arguments import Args
 from molgauge.declare.errors import UsageError
@@ -15,7 +16,7 @@ from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record
 from molgauge.engine import failures
 from molgauge.engine.candidate import Candidate
-from molgauge.engine.cases import Case, RefusedError, attempt
+from molgauge.engine.cases import Case, RefusedError, Violation, attempt
 from molgauge.engine.check import LATER_SHRINK_SECONDS, examine, explained, law_row
 from molgauge.engine.examination import BRIEF, Tally
 from molgauge.engine.records import Progress, new_entry, new_record, part_of
@@ -70,7 +71,9 @@ def _cores(threads: int) -> list[int]:
     usable = usable_cores()
     if not 1 <= threads <= len(usable):
         raise UsageError(f"threads must be from 1 to {len(usable)}, the cores that can be used here, not {threads}")
-    return usable[-threads:]  # the first core takes most of the system's interrupts
+    # The idlest, so that two benchmarks keep apart. Among equals the last: the first takes most interrupts.
+    load = dict(enumerate(psutil.cpu_percent(interval=0.2, percpu=True)))
+    return sorted(sorted(usable, key=lambda core: (load.get(core, 0) // 25, -core))[:threads])
 
 
 def _lane(candidate: Candidate, entry: Json, named: bool, size: int) -> Lane:
@@ -85,12 +88,14 @@ def _lane(candidate: Candidate, entry: Json, named: bool, size: int) -> Lane:
 def _note_failure(lane: Lane, entry: Json, input_name: str) -> None:
     """Make a wrong answer to a timed input one that can be replayed, unless the check already has one like it."""
     entry["verdict"], candidate = "failed", lane.candidate
+    case = Case(lane.broken, lane.wrong_on, 0, input_name, Tag(0))
     with suppress(RefusedError):
-        if lane.wrong_on and (violation := attempt(candidate, Case(lane.broken, lane.wrong_on, 0, input_name, Tag(0)))):
+        hung = lane.mishap if lane.mishap and lane.mishap.manner == "hang" else None  # too dear to see again
+        if case.args and (violation := Violation(case, hung, ()) if hung else attempt(candidate, case)):
             law, rows = violation.case.law, entry["laws"]
             position = [row["law"] for row in rows].index(law.name)
             if not rows[position]["failure"]:
-                failure = explained(candidate, violation, LATER_SHRINK_SECONDS, confirm=False)
+                failure = explained(candidate, violation, 0 if hung else LATER_SHRINK_SECONDS, confirm=False)
                 rows[position] = law_row(law, candidate.implementation, Tally(rows[position]["cases"] + 1), failure)
     candidate.pause()
 

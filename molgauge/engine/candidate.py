@@ -1,9 +1,10 @@
 """An implementation under test: called in a worker, in its own units and limits, with each answer guarded."""
 
+import inspect
 import math
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -13,15 +14,17 @@ import numpy as np
 from molgauge.declare import routines
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, numbers_in
-from molgauge.declare.errors import UsageError
+from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.inputs import Values
 from molgauge.declare.method import Method
 from molgauge.declare.results import MalformedError, Parts, shaped
 from molgauge.declare.routines import Routine
 from molgauge.engine.host import Timed
+from molgauge.engine.signature import Contract
 from molgauge.engine.worker import Mishap, Worker
 
+HARDEST = 50  # times the slowest call so far: three times the neighbours, cubed, and some to spare
 OUR_COMPILE_SECONDS = 300.0
 # A grid over the space between a few distant atoms can fill the machine, so stop that early.
 TINY_INPUT, MEMORY_FOR_TINY_INPUT = 50, 2e9  # items, bytes
@@ -30,10 +33,6 @@ TINY_INPUT, MEMORY_FOR_TINY_INPUT = 50, 2e9  # items, bytes
 class Request(NamedTuple):
     routine: Routine
     calls: tuple[Args, ...]
-
-
-class OutsideLimitsError(Exception):
-    """A law wanted a call that the implementation makes no claim about."""
 
 
 class Candidate:
@@ -54,6 +53,7 @@ class Candidate:
         self.first_answered: Request | None = None
         self.calls = 0
         self.largest_answered = 0
+        self._seconds_for_largest = 0.0
         self.slowest_seconds = 0.0
 
     def __enter__(self) -> Self:
@@ -71,7 +71,8 @@ class Candidate:
         if self._worker is not None and self._worker.alive:
             return self._worker
         implementation = self.implementation
-        contract = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
+        names = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
+        contract = Contract(names, self.method.added_to)
         target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
         details = (implementation.name, implementation.root, implementation.options, contract)
         self._worker, self.history, self._compiled, self._remembered = Worker(self._cores), [], set(), {}
@@ -137,19 +138,28 @@ class Candidate:
         memory = min(self.memory, MEMORY_FOR_TINY_INPUT) if tiny else self.memory
         results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=memory)
         if not may_compile:
-            self.slowest_seconds = max(self.slowest_seconds, (time.monotonic() - started) / len(calls))
+            self._note_answer(size, (time.monotonic() - started) / len(calls))
         self.first_answered = self.first_answered or request
-        self.largest_answered = max(self.largest_answered, size)
         return results
 
     def timed(self, calls: Sequence[Args], watch_memory: bool = False) -> list[Timed]:
         worker = self.start()
         seconds = self.timeout * len(calls) + self._compile_seconds * self._may_compile(routines.plain)
         timings = worker.ask("time", list(map(self.as_sent, calls)), watch_memory, seconds=seconds)
+        self._note_answer(self.method.size(*calls[0]), timings[-1].seconds)
         return [
             timing._replace(result=self._guarded(args, timing.result))
             for args, timing in zip(calls, timings, strict=True)
         ]
+
+    def least_seconds(self, args: Args) -> float:
+        """How long a call should take, if time follows size."""
+        return self._seconds_for_largest * self.method.size(*args) / max(self.largest_answered, 1)
+
+    def slowness_could_explain_a_timeout(self, args: Args) -> bool:
+        """Allow for time in the square of the size, or for an input that is far harder than its size shows."""
+        growth = self.method.size(*args) / max(self.largest_answered, 1)
+        return max(2 * growth * self.least_seconds(args), HARDEST * self.slowest_seconds) > self.timeout
 
     def as_sent(self, args: Args) -> Args:
         return self.method.in_unit(args, self.implementation.length_unit)
@@ -160,6 +170,11 @@ class Candidate:
                 values = numbers_in(self.method.quantities(args)[name])
                 if np.any((values < low) | (values > high)):
                     raise OutsideLimitsError(f"outside its limits on {name}")
+
+    def _note_answer(self, size: int, seconds: float) -> None:
+        self.slowest_seconds = max(self.slowest_seconds, seconds)
+        if size >= self.largest_answered:
+            self.largest_answered, self._seconds_for_largest = size, seconds
 
     def _adopt(self, implementation: Implementation) -> None:
         self.implementation = implementation
@@ -187,6 +202,16 @@ class Candidate:
 
 
 def _pickled(implementation: Implementation) -> bytes:
+    """Copy a function for the worker with the globals that it reads, which may have changed since its import."""
+    module = inspect.getmodule(getattr(implementation.target, "func", implementation.target))
+    file = getattr(module, "__file__", None) or ""
+    if module and file.endswith(".py") and "-packages" not in file and not module.__name__.startswith("molgauge."):
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            with suppress(Exception):  # a global such as a loaded library cannot be copied, so the worker imports it
+                return cloudpickle.dumps(implementation.target)
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
     try:
         return cloudpickle.dumps(implementation.target)
     except Exception as error:

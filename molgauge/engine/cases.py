@@ -7,6 +7,7 @@ import numpy as np
 
 from molgauge.declare import generic, routines
 from molgauge.declare.arguments import Args
+from molgauge.declare.errors import UsageError
 from molgauge.declare.inputs import Tag
 from molgauge.declare.judge import Objection
 from molgauge.declare.law import Law
@@ -52,6 +53,8 @@ def attempt(candidate: Candidate, case: Case) -> Violation | None:
                 if objection := case.law.judge(candidate.judge, measurement):
                     return Violation(case, objection, tuple(history[:before]))
     except Mishap as mishap:
+        if mishap.manner == "usage":
+            raise UsageError(mishap.summary) from None
         if invalid:
             return None if mishap.manner == "refusal" else Violation(case, mishap, ())
         routine, calls = history[-1]

@@ -83,6 +83,8 @@ def examine(candidate: Candidate, entry: Json, seed: int, effort: Effort, progre
     compared = [examination.tallies[law.name].cases for law in candidate.method.own_laws]
     if found:
         entry["verdict"] = "failed"
+    elif examination.stopped:
+        entry |= {"verdict": "error", "reason": f"too little could be checked: {examination.stopped}, which is waived"}
     elif not any(compared):
         entry |= {"verdict": "error", "reason": "nothing could be checked: its limits and waivers leave no input"}
 

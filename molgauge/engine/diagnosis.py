@@ -7,10 +7,11 @@ import numpy as np
 
 from molgauge.declare import generic
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import Tag
 from molgauge.declare.judge import Measurement
 from molgauge.declare.record import Json
-from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.candidate import Candidate
 from molgauge.engine.examination import Examination
 from molgauge.engine.worker import Mishap
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from molgauge.declare import generic
 from molgauge.declare.arguments import Args
+from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import InputKind, Tag
 from molgauge.declare.law import Law
-from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, warm_up
 from molgauge.engine.worker import Mishap
 
 MOST_LOST_WORKERS = 6
 STRETCH_SECONDS, STRETCH_MEMORY = 10.0, 2e9
-SLOWEST_TO_STRETCH = 0.5  # seconds for one call
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Effort:
     patient: bool  # whether stretch inputs get the full time limit
 
 
-BRIEF = Effort(passes=1, draws=2, skips=Tag.STRETCH | Tag.RACY | Tag.INVALID, patient=False)
+BRIEF = Effort(passes=1, draws=2, skips=Tag.STRETCH | Tag.RACY | Tag.LARGE | Tag.INVALID, patient=False)
 USUAL = Effort(passes=1, draws=None, skips=Tag(0), patient=False)
 THOROUGH = Effort(passes=5, draws=None, skips=Tag(0), patient=True)
 
@@ -52,7 +52,8 @@ class Examination:
         self.tallies = {name: Tally() for name in candidate.method.all_laws}
         self._drawn: dict[tuple[str, int], list[Args]] = {}
         self._deadly_kinds: set[str] = set()
-        self._stopped = ""
+        self._beyond_reach: dict[str, str] = {}
+        self.stopped = ""
 
     def violations(self, on_law: Callable[[Law], None] = lambda law: None) -> Iterator[Violation]:
         """Run every law, and yield the first violation of each as it is found."""
@@ -64,10 +65,10 @@ class Examination:
                 for case in () if tally.not_run else self._cases(law):
                     if violation := self._try(case, tally):
                         yield violation
-                    if self._stopped or (tally.violation and law is not generic.rejects_invalid):
+                    if self.stopped or (tally.violation and law is not generic.rejects_invalid):
                         break
                 if not (tally.cases or tally.violation or tally.not_run):
-                    tally.not_run = self._stopped or _why_none_ran(tally)
+                    tally.not_run = self.stopped or _why_none_ran(tally)
         for guard in generic.GUARDS:
             self.tallies[guard.name].cases = self.candidate.calls
 
@@ -82,7 +83,7 @@ class Examination:
             return "a tolerance is claimed for realistic input only"
         if all(kind.tags & self.effort.skips for kind in kinds):
             return "left out of a brief check"
-        return self._stopped
+        return self.stopped
 
     def _cases(self, law: Law) -> Iterator[Case]:
         draws = min((cap for cap in (law.draws, self.effort.draws) if cap), default=None)
@@ -106,8 +107,8 @@ class Examination:
 
     def _try(self, case: Case, tally: Tally) -> Violation | None:
         """Attempt a case and count it. Return the violation if it is the first of its law."""
-        if case.kind in self._deadly_kinds:
-            tally.left_out[case.kind] = "such input ended its worker"
+        if case.kind in self._deadly_kinds or case.kind in self._beyond_reach:
+            tally.left_out[case.kind] = self._beyond_reach.get(case.kind, "such input ended its worker")
             return None
         try:
             warm_up(self.candidate)
@@ -136,18 +137,21 @@ class Examination:
     def _note_lost_worker(self, violation: Violation) -> None:
         self._deadly_kinds.add(violation.case.kind)
         if violation.manner == "hang":
-            self._stopped = "the check stopped at a hang"
+            self.stopped = "the check stopped at a hang"
         elif len(self._deadly_kinds) >= MOST_LOST_WORKERS:
-            self._stopped = f"the check stopped after {MOST_LOST_WORKERS} kinds of input ended the worker"
+            self.stopped = f"the check stopped after {MOST_LOST_WORKERS} kinds of input ended the worker"
 
     def _stretch(self, case: Case) -> Violation | None:
-        """Attempt an input on which running out of time or memory is no fault."""
-        if self.candidate.slowest_seconds > SLOWEST_TO_STRETCH:
+        """Attempt an input on which a refusal, running out of memory, or mere slowness is no fault."""
+        candidate = self.candidate
+        if candidate.least_seconds(case.args) > STRETCH_SECONDS:
             raise _OutOfReachError("it would be slow; --thorough tries it")
-        with self.candidate.held_to(STRETCH_SECONDS, STRETCH_MEMORY):
-            violation = attempt(self.candidate, case)
-        if violation and violation.manner in ("hang", "memory", "refusal"):
-            raise _OutOfReachError(f"it {violation.cause}")
+        may_be_slow = candidate.slowness_could_explain_a_timeout(case.args)
+        with candidate.held_to(STRETCH_SECONDS if may_be_slow else candidate.timeout, STRETCH_MEMORY):
+            violation = attempt(candidate, case)
+        if violation and violation.manner in ("memory", "refusal", *["hang"] * may_be_slow):
+            self._beyond_reach[case.kind] = f"it {violation.cause}"
+            raise _OutOfReachError(self._beyond_reach[case.kind])
         return violation
 
 

@@ -6,6 +6,7 @@ import faulthandler
 import fcntl
 import functools
 import gc
+import inspect
 import os
 import pickle
 import re
@@ -51,11 +52,21 @@ class Host:
     ) -> None:
         self._target: Any = pickle.loads(target) if isinstance(target, bytes) else load(target, root)
         self._options, self._staged = options, staged and hasattr(self._target, "prepare")
-        require_fit(self._target, target if isinstance(target, str) else name, contract, options)
+        label = target if isinstance(target, str) else name
+        self._require_fit = lambda function: require_fit(function, label, contract, options)
+        self._require_fit(self._target)
+        self._answered = False
 
     def run(self, routine: Routine, calls: list[Args]) -> list[Any]:
         function = functools.partial(self._target, **self._options)
-        return [copied(result) for result in routine(function, *map(live, calls))]
+        try:
+            results = routine(function, *map(live, calls))
+        except TypeError:
+            if not self._answered:  # a decorator hides the signature, and may rightly change it, so look only now
+                self._require_fit(inspect.unwrap(self._target))
+            raise
+        self._answered = True
+        return list(map(copied, results))
 
     def time(self, calls: list[Args], watch_memory: bool) -> list[Timed]:
         return [self._time(live(args), watch_memory) for args in calls]

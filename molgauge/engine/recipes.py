@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from molgauge.declare.arguments import size_of
-from molgauge.engine.candidate import Candidate, OutsideLimitsError, Request
+from molgauge.declare.errors import OutsideLimitsError
+from molgauge.engine.candidate import Candidate, Request
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, rehearse, warm_up
 
 MOST_TRIES = 5000

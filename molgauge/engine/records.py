@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import metadata
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,7 +29,7 @@ def part_of(progress: Progress, start: float, share: float, heading: str = "") -
 
 def settled(seed: int | None, timeout: float) -> Json:
     """Return the settings that every run has, with a fresh seed if none was given."""
-    if seed is not None and seed < 0:
+    if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
         raise UsageError(f"the seed must be a whole number from 0 up, not {seed}")
     if not timeout > 0:
         raise UsageError(f"the timeout must be a positive number of seconds, not {timeout}")

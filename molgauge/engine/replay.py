@@ -3,12 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from molgauge.declare.errors import UsageError
+from molgauge.declare.config import declared_implementations
+from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record, reading_stored
+from molgauge.declare.registry import Registry
 from molgauge.engine import failures
-from molgauge.engine.candidate import Candidate, OutsideLimitsError, Request
+from molgauge.engine.candidate import Candidate, Request
 from molgauge.engine.cases import Case, RefusedError
 from molgauge.engine.check import law_row
 from molgauge.engine.examination import Tally
@@ -20,7 +22,12 @@ USUAL_SECONDS = 0.5  # a failure that came at once may still have come by chance
 
 
 def replay(
-    method: Method, stored: Record, instead: Implementation | None, timeout: float, progress: Progress
+    registry: Registry,
+    method: Method,
+    stored: Record,
+    instead: Implementation | None,
+    timeout: float,
+    progress: Progress,
 ) -> Record:
     """Run each stored failure against its implementation as it is now, or against `instead`."""
     with reading_stored():
@@ -35,7 +42,7 @@ def replay(
         raise UsageError("this record holds no failure to replay")
     entries = []
     for declared, recipes in old_failures:
-        implementation = _implementation(declared, instead)
+        implementation = _implementation(_as_declared_now(registry, method, declared), instead)
         entry = new_entry(implementation, named=True)
         if entry["reason"]:
             raise UsageError(f"{implementation.name} is {entry['reason']}")
@@ -49,14 +56,27 @@ def replay(
     return new_record("replay", method, {"timeout": timeout}, entries)
 
 
+def _as_declared_now(registry: Registry, method: Method, stored: Implementation) -> Implementation:
+    """Follow a declaration that has changed since, as when the fix was to its options or its unit."""
+    if not Path(stored.root).is_dir():
+        stored = replace(stored, root=str(Path.cwd()))
+    if stored.declared_in:
+        found = declared_implementations(Path(stored.root), registry.methods)
+        return next((each for owner, each in found if owner is method and each.name == stored.name), stored)
+    built_in = (each for each in method.implementations if each.name == stored.name and stored.role != "user")
+    return replace(stored, target=next(built_in, stored).target)
+
+
 def _implementation(stored: Implementation, instead: Implementation | None) -> Implementation:
     if instead:
         # A bare function takes the failed one's place, claim and all; a declaration speaks for itself.
         bare = instead == Implementation(instead.name, instead.target)
         return replace(stored, name=instead.name, target=instead.target, root=instead.root) if bare else instead
     if not stored.target:
-        raise UsageError(f"{stored.name} was a function with no file of its own: name a target to replay this on")
-    return stored if Path(stored.root).is_dir() else replace(stored, root=str(Path.cwd()))
+        raise UsageError(
+            f"{stored.name} had a function or options that a record cannot hold: name a target to replay on"
+        )
+    return stored
 
 
 def _again(candidate: Candidate, case: Case, prelude: tuple[Request, ...], intermittent: bool) -> Json:

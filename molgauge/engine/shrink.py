@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from molgauge.declare.arguments import Args
+from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.judge import Objection
-from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import RefusedError, Violation, attempt, warm_up
 
 

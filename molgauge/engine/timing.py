@@ -11,10 +11,11 @@ from scipy.special import bdtr
 
 from molgauge.declare import generic
 from molgauge.declare.arguments import Args
+from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import Values
 from molgauge.declare.law import Law
 from molgauge.declare.record import Json
-from molgauge.engine.candidate import Candidate, OutsideLimitsError
+from molgauge.engine.candidate import Candidate
 from molgauge.engine.worker import Mishap
 
 FEWEST_ROUNDS, MOST_ROUNDS = 6, 25  # six is the fewest that give a 95% interval for a median
@@ -36,6 +37,7 @@ class Lane:
     stopped: str = ""  # why it is not timed
     wrong: str = ""
     wrong_on: Args = ()
+    mishap: Mishap | None = None
     broken: Law = generic.answers
     seen: list[Values] = field(default_factory=list)  # a few values from each answer of a random method
 
@@ -103,8 +105,9 @@ def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool
     except Mishap as mishap:
         lane.stopped = f"it {mishap.summary}"
         refused = mishap.manner == "refusal" and method.degenerate(*args) and not candidate.implementation.is_ours
-        if mishap.manner not in ("hang", "memory") and not refused:
-            lane.wrong, lane.wrong_on = lane.stopped, disguises[0].args
+        slow = mishap.manner == "hang" and candidate.slowness_could_explain_a_timeout(args)
+        if not (refused or slow or mishap.manner == "memory"):
+            lane.wrong, lane.wrong_on, lane.mishap = lane.stopped, disguises[0].args, mishap
         return 0.0
     finally:
         candidate.pause()

@@ -43,6 +43,14 @@ def usable_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
 
 
+def _resident_bytes(process: psutil.Process) -> int:
+    """Return the memory of the largest process in a family. A sum would count the pages that forks share."""
+    sizes = [process.memory_info().rss]
+    with contextlib.suppress(psutil.Error):
+        sizes += [child.memory_info().rss for child in process.children(recursive=True)]
+    return max(sizes)
+
+
 class Worker:
     def __init__(self, cores: Sequence[int] = ()) -> None:
         """Start a process, held to `cores` and as many threads if any are given."""
@@ -120,7 +128,7 @@ class Worker:
         while not self._connection.poll(POLL_SECONDS):
             if self._process.poll() is not None:
                 raise EOFError
-            resident = psutil.Process(self._process.pid).memory_info().rss
+            resident = _resident_bytes(psutil.Process(self._process.pid))
             ceiling = min(ceiling, resident + memory)
             if resident > ceiling:
                 self._give_up("memory", f"took more than {ceiling / 1e9:.1f} GB of memory")

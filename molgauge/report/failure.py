@@ -10,7 +10,7 @@ import numpy as np
 from molgauge.declare.record import Json
 from molgauge.report.text import counted, table
 
-MOST_NUMBERS_SHOWN = 50
+MOST_NUMBERS_SHOWN, MOST_CHANGED_NUMBERS_SHOWN = 270, 50
 MOST_OTHER_MISHAPS = 4
 
 
@@ -20,7 +20,7 @@ def failure_text(method: Json, row: Json) -> str:
     lines = [f"{summary[:1].upper()}{summary[1:].removesuffix('.')}.", textwrap.indent(failure.get("detail", ""), "  ")]
     if failure["input"]:
         lines.append(_input(method, f"Input ({_origin(method, failure)})", failure["input"]))
-    if failure.get("changed_input") and _numbers(failure["changed_input"]) <= MOST_NUMBERS_SHOWN:
+    if failure.get("changed_input") and _numbers(failure["changed_input"]) <= MOST_CHANGED_NUMBERS_SHOWN:
         lines.append(_input(method, "Changed to", failure["changed_input"]))
     if failure.get("values"):
         lines.append(_values(method, failure))

@@ -180,7 +180,7 @@ mlp_gradient = Method(
         ),
         _sized("wide layers", Tag.EDGE, (9, 3, 33), (9, 3, 65), (9, 3, 300), (9, 70, 5), (9, 300, 5)),
         on_a_kink,
-        _sized("many rows", Tag.COSTLY | Tag.RACY, (5_303, 4, 16), (70_001, 2, 3)),
+        _sized("many rows", Tag.COSTLY | Tag.RACY | Tag.LARGE, (5_303, 4, 16), (70_001, 2, 3)),
         invalid("a NaN input", small, lambda weights, x, y: (weights, with_last(x, np.nan), y)),
         invalid("a NaN weight", small, lambda weights, x, y: ([with_last(weights[0], np.nan), *weights[1:]], x, y)),
         invalid("unequal numbers of rows", small, lambda weights, x, y: (weights, x[:-1], y)),

@@ -111,7 +111,7 @@ def unusual_labels(rng: Generator, domain: Domain) -> Iterator[Args]:
             yield _input(rng, domain, _grouped(rng, rng.integers(2, 5, 12), labels))
 
 
-@input_kind("many groups", Tag.COSTLY | Tag.RACY)
+@input_kind("many groups", Tag.COSTLY | Tag.RACY | Tag.LARGE)
 def many(rng: Generator, domain: Domain) -> Iterator[Args]:
     for _ in range(3):
         yield _input(rng, domain, _grouped(rng, rng.choice([1, 8], 1_500)))

@@ -89,7 +89,7 @@ def regular(rng: Generator, domain: Domain) -> Iterator[Args]:
         yield points(domain, grid_sites(atoms, 2.0), 1.0)
 
 
-@input_kind("long coil", Tag.COSTLY | Tag.RACY)
+@input_kind("long coil", Tag.COSTLY | Tag.RACY | Tag.LARGE)
 def long_coil(rng: Generator, domain: Domain) -> Iterator[Args]:
     for share in (0.0, 0.5):
         xyz, masses = coil(rng, domain, int(rng.integers(5200, 6000)))

@@ -14,6 +14,7 @@ from molgauge.declare.judge import Judge, Measurement, Objection, beyond
 from molgauge.reference.surface.exact import SPHERE, TURN
 
 EXACT_WITHIN, MOLECULAR_RADIUS = 1e-6, 4.0  # Å², and the Å beyond which it grows with the sphere
+MOST_POINTS = 20_000  # that can be told from the areas
 
 
 class Exact(Judge):
@@ -127,6 +128,16 @@ class Points(Sampled):
     """Only points near the exposed boundary can err, and their number follows its length."""
 
     TOLERATED, CHANCE = 1.15, 6.0
+    FEWEST_OF_THOSE_CLAIMED = 0.85  # ring-shaped sets fall a little short of the number asked for
+
+    def scatter(self, measurement: Measurement) -> Objection | None:
+        """A shortfall that chance could hide in the errors still shows in the areas' steps."""
+        ratio, count = self.scatter_ratio(measurement)
+        if count >= self.FEWEST_ATOMS and ratio > 1.05:
+            counted = points_counted(measurement)
+            if 0 < counted < self.FEWEST_OF_THOSE_CLAIMED * self.accuracy.value:
+                return Objection(f"the areas are counted from {counted} points, and err accordingly", measurement)
+        return super().scatter(measurement)
 
     def worst(self, perimeters: Values) -> Values:
         return 0.6 * np.sqrt(self.share) * perimeters + 3 * self.share
@@ -149,3 +160,12 @@ class Slices(Sampled):
     def typical(self, perimeters: Values, solid_angles: Values) -> tuple[Values, np.ndarray]:
         thickness = self.share / TURN
         return 0.17 * perimeters**0.65 * thickness**1.38, perimeters > 2 * thickness
+
+
+def points_counted(measurement: Measurement) -> int:
+    """Return the smallest N for which the areas are whole N-ths of their spheres, or 0."""
+    facts, counts = survey(*measurement.args), np.arange(2, MOST_POINTS + 1)
+    shares = np.atleast_2d(measurement.actual)[0, facts.independent] / (SPHERE * facts.grown[facts.independent] ** 2)
+    points = np.outer(counts, np.unique(shares)[-60:])
+    whole = np.all(np.abs(points - points.round()) < 0.02, axis=1) & points.round().any(axis=1)
+    return int(counts[whole][0]) if whole.any() else 0

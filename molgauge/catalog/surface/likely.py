@@ -6,18 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.catalog.surface.judges import Exact, Points, Sampled, Slices
+from molgauge.catalog.surface.judges import Exact, Points, Sampled, Slices, points_counted
 from molgauge.catalog.surface.laws import scatter
 from molgauge.catalog.surface.ordinary import protein
-from molgauge.catalog.surface.survey import survey
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.judge import Measurement
 from molgauge.declare.law import Trial
-from molgauge.reference.arrays import Floats
-from molgauge.reference.surface.exact import SPHERE
 
 ROUND_NUMBERS = np.outer(10.0 ** np.arange(-4, 6), [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8]).ravel().round(6)
-MOST_POINTS = 20_000
 USELESS_ERROR = 6.0  # Å²: about that of giving every atom the mean area
 
 
@@ -30,7 +26,7 @@ def likely_classes(trial: Trial, rng: Generator, claimed: Accuracy) -> Iterator[
     if np.all(turns.discrepancy <= Exact(Accuracy(float32=True)).round_off(args, turns.expected)):
         return
 
-    count = _points_counted(turns.actual[0] / (SPHERE * survey(*args).grown ** 2))
+    count = points_counted(turns)
     sampled = _best("points", Points, turns, count) if count else _best("slices", Slices, turns)
     as_claimed = trial.method.judge(claimed)
     if isinstance(as_claimed, Sampled) and not (as_claimed.scatter(turns) or as_claimed.bias(turns)):
@@ -40,14 +36,6 @@ def likely_classes(trial: Trial, rng: Generator, claimed: Accuracy) -> Iterator[
     if error < USELESS_ERROR or claimed.name == "tolerance":
         for tolerance in ROUND_NUMBERS[1.05 * error <= ROUND_NUMBERS][:3:2]:
             yield Accuracy("tolerance", float(tolerance))
-
-
-def _points_counted(shares: Floats) -> int:
-    """Return the smallest N of which all exposed shares are whole N-ths, or 0."""
-    counts = np.arange(2, MOST_POINTS + 1)
-    points = np.outer(counts, np.unique(shares)[-60:])
-    whole = np.all(np.abs(points - points.round()) < 0.02, axis=1) & points.round().any(axis=1)
-    return int(counts[whole][0]) if whole.any() else 0
 
 
 def _best(name: str, judge: type[Sampled], turns: Measurement, counted: int = 0) -> Accuracy | None:

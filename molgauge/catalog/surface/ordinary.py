@@ -170,15 +170,17 @@ def _rod(rng: Generator, atoms: int, coiled: bool = False) -> Floats:
     return rod + np.outer(along, [1, 0, 0])
 
 
-def hub(rng: Generator, domain: Domain, neighbours: int) -> Args:
-    """One large sphere, half covered by small ones. Its three farthest neighbours come last, and hide the most."""
-    size, probe = np.sqrt(neighbours / 3), float(domain.clip("probe", 0.5))
-    radius, small, large = domain.clip("radii", [size, 1.1, 0.6 * size])
+def hub(rng: Generator, domain: Domain, neighbours: int) -> Args | None:
+    """One large sphere, half covered by small ones, if the limits allow. Its farthest neighbours hide the most."""
+    probe, small = float(domain.clip("probe", 0.5)), float(domain.clip("radii", 1.1))
+    size = np.sqrt(neighbours) * (small + probe) / 2.6
+    if size > domain.bounds("radii")[1]:
+        return None
     half = golden_spiral(2 * neighbours)[:neighbours] + rng.uniform(-0.2, 0.2, (neighbours, 3)) / size
-    farthest = np.array([[0.8, 0, -0.6], [-0.4, 0.7, -0.6], [-0.4, -0.7, -0.6]]) * (radius + large / 3 + probe)
-    xyz = np.vstack([rng.permutation(half) * (radius + probe), farthest])
-    place, radii = rng.integers(neighbours), np.repeat([small, large], [neighbours, 3])
-    return spheres(domain, turned(rng, np.insert(xyz, place, 0.0, axis=0)), np.insert(radii, place, radius), probe)
+    farthest = np.array([[0.8, 0, -0.6], [-0.4, 0.7, -0.6], [-0.4, -0.7, -0.6]]) * 1.2 * size
+    xyz = np.insert(np.vstack([rng.permutation(half) * size, farthest]), place := rng.integers(neighbours), 0.0, axis=0)
+    radii = np.insert(np.repeat([small, 0.6 * size - probe], [neighbours, 3]), place, size - probe)
+    return spheres(domain, turned(rng, xyz), radii, probe)
 
 
 def blob(rng: Generator, domain: Domain, atoms: int) -> Args:
@@ -189,15 +191,16 @@ def blob(rng: Generator, domain: Domain, atoms: int) -> Args:
 
 @input_kind("crowded atoms", Tag.COSTLY)
 def crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
-    yield hub(rng, domain, int(rng.integers(320, 350)))
+    yield hub(rng, domain, int(rng.integers(320, 350))) or blob(rng, domain, 301)
     yield blob(rng, domain, int(rng.integers(160, 180)))
 
 
 # Some sound methods take time or memory in the cube of the number of neighbours.
 @input_kind("very crowded atoms", Tag.STRETCH)
 def very_crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
-    yield blob(rng, domain, int(rng.integers(301, 310)))
-    yield hub(rng, domain, int(rng.integers(1040, 1100)))
+    if widest := hub(rng, domain, int(rng.integers(1040, 1100))):
+        yield blob(rng, domain, 301)
+        yield widest
 
 
 @input_kind("large assembly", Tag.COSTLY | Tag.RACY)
@@ -209,13 +212,30 @@ def large(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield spheres(domain, turned(rng, xyz + rng.normal(0, 0.01, xyz.shape))[order], radii[order])
 
 
-@input_kind("more than 65,536 atoms", Tag.STRETCH)
-def huge(rng: Generator, domain: Domain) -> Iterator[Args]:
-    count = int(rng.integers(66_000, 68_000))
-    xyz = grid_sites(count, 10) + rng.uniform(-1, 1, (count, 3))
+def thin_gas(rng: Generator, radii: Floats, probe: float) -> Floats:
+    """Return centres of which 300 pairs touch, the last atom among them. Lone atoms cost the reference nothing."""
+    count, widest = len(radii), radii.max() + probe
+    xyz = (grid_sites(count, 3.0) + rng.uniform(-0.3, 0.3, (count, 3))) * widest
     movers, hosts = np.append(count - 1, rng.choice(count - 1, 599, replace=False)).reshape(2, 300)
-    xyz[movers] = xyz[hosts] + directions(rng, 300) * rng.uniform(2, 4, (300, 1))
-    yield spheres(domain, xyz, heavy_atoms(rng, domain, count))
+    touching = radii[movers] + radii[hosts] + 2 * probe
+    xyz[movers] = xyz[hosts] + directions(rng, 300) * (touching * rng.uniform(0.5, 0.9, 300))[:, None]
+    return xyz
+
+
+@input_kind("many atoms, with an unusual probe and radii", Tag.COSTLY | Tag.LARGE)
+def large_and_unusual(rng: Generator, domain: Domain) -> Iterator[Args]:
+    radii, probe = (
+        domain.uniform(rng, "radii", 0.5, 4, int(rng.integers(5200, 5400))),
+        domain.uniform(rng, "probe", 3, 4),
+    )
+    yield spheres(domain, thin_gas(rng, radii, probe) - reach(domain) * rng.uniform(0.1, 0.2, 3), radii, probe)
+
+
+@input_kind("more atoms than 16 bits can count", Tag.STRETCH)
+def huge(rng: Generator, domain: Domain) -> Iterator[Args]:
+    for fewest in (33_500, 66_500):
+        radii = heavy_atoms(rng, domain, fewest + int(rng.integers(500)))
+        yield spheres(domain, thin_gas(rng, radii, water(domain)), radii)
 
 
 SMALL = (
@@ -235,4 +255,4 @@ SMALL = (
     distant_groups,
     long_rod,
 )
-LARGE = (crowded, very_crowded, large, huge)
+LARGE = (crowded, large, large_and_unusual, very_crowded, huge)

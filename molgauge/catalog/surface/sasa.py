@@ -69,6 +69,7 @@ sasa = Method(
         "radii": ("radius", "r", "rad", "vdw"),
         "probe": ("solvent", "water"),
     },
+    added_to={"probe": "radii"},
     factors={
         0.01: 'the areas are in nm²: multiply by 100, or declare length-unit = "nm"',
         100.0: "the areas were converted from nm² although they were in Å²",

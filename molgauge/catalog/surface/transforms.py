@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from molgauge.catalog.space import turned
+from molgauge.catalog.space import directions, turned
 from molgauge.catalog.surface.molecules import spheres
 from molgauge.declare.arguments import Args
 from molgauge.declare.inputs import Domain
 from molgauge.declare.symmetry import Changed, Transform
 from molgauge.reference.arrays import Floats
+
+MOST_FOR_ALL_VARIATIONS = 2000  # atoms
 
 
 def _reordered(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe: float) -> Changed:
@@ -41,11 +43,20 @@ def variations(rng: Generator, domain: Domain, xyz: Floats, radii: Floats, probe
         moved = xyz.copy()
         moved[len(xyz) // 2 :][:1] = xyz.max(axis=0, initial=0.0) + 2 * (radii.max(initial=0.0) + probe)
         yield "one atom moved", spheres(domain, moved, radii, probe)
+        # As between frames, where a neighbour list is tempting to keep.
+        yield "every atom moved by 0.2 Å", spheres(domain, xyz + 0.2 * directions(rng, len(xyz)), radii, probe)
+    if len(radii) > MOST_FOR_ALL_VARIATIONS:
+        return
     # Atoms of one radius trade places: the same molecule and the same array of radii, but other areas.
     traded = np.empty_like(xyz)
     traded[np.argsort(radii)] = xyz[np.lexsort([rng.random(len(radii)), radii])]
     yield "new coordinates", (traded, radii, probe)
     if not domain.realistic_only:
+        for step in (3e-3, 1e-5):
+            yield (
+                f"every atom moved by {step:g} Å",
+                spheres(domain, xyz + step * directions(rng, len(xyz)), radii, probe),
+            )
         yield "new radii", spheres(domain, xyz, radii + 0.3, probe)
         yield "a new probe", spheres(domain, xyz, radii, probe + 0.3)
 

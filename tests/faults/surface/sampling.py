@@ -44,6 +44,7 @@ def _slanted_strips(count):
 @on(points(960, _part(golden_spiral, 1 / 2)), points(100, _part(golden_spiral, 1 / 2)), flaw="half")
 @on(slices(20, _part(midpoints, 1 / 2)), flaw="half")
 @on(points(960, _part(golden_spiral, 2 / 3)), points(960, _part(golden_spiral, 2 / 3), float32=True), flaw="two_thirds")
+@on(points(960, _part(golden_spiral, 3 / 4)), flaw="three_quarters")
 @on(slices(20, _part(midpoints, 2 / 3)), flaw="two_thirds")
 def too_few(base, xyz, radii, probe, flaw):
     """Takes fewer samples than it claims: {flaw}."""

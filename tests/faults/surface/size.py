@@ -71,3 +71,22 @@ def large_short_search(base, xyz, radii, probe, depth):
 def large_with_fewer_points(base, xyz, radii, probe):
     """Halves the points for more than 3,000 atoms."""
     return (HALF_THE_POINTS if len(radii) > 3000 else base)(xyz, radii, probe)
+
+
+@on(EXACT)
+def large_with_water_probe(base, xyz, radii, probe):
+    """Has the probe built into its path for more than 4,096 atoms."""
+    return base(xyz, radii, 1.4 if len(radii) > 4096 else probe)
+
+
+@on(points(100))
+def large_with_cutoff(base, xyz, radii, probe):
+    """Looks within 7 Å only on its path for more than 2,048 atoms."""
+    pairs = overlaps(xyz, radii, probe)
+    return base.without(pairs, (pairs.distances > 7) & (len(radii) > 2048))
+
+
+@on(EXACT)
+def large_assumes_c_order(base, xyz, radii, probe):
+    """Reads more than 4,096 atoms in the order in which they lie in memory."""
+    return base(xyz.ravel(order="A").reshape(-1, 3) if len(radii) > 4096 else xyz, radii, probe)

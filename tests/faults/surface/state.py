@@ -77,6 +77,28 @@ def cached_by_ends(base, xyz, radii, probe, memory):
     return _remembered(memory, key, base, xyz, radii, probe).copy()
 
 
+@on(EXACT)
+def cached_when_close(base, xyz, radii, probe, memory):
+    """Answers again if no atom has moved by 0.01 Å."""
+    last = _remembered(memory, (radii.tobytes(), probe), lambda: xyz.copy())
+    if np.abs(xyz - last).max(initial=0) > 0.01:
+        last[:] = xyz
+    return base(last, radii, probe)
+
+
+@on(FEW_POINTS)
+def neighbour_list_without_skin(base, xyz, radii, probe, memory):
+    """Keeps its neighbour list until an atom has moved by 0.5 Å."""
+    if (
+        "result" in memory
+        and memory["result"].xyz.shape == xyz.shape
+        and not np.allclose(xyz, memory["result"].xyz, 0, 0.5)
+    ):
+        memory.clear()
+    pairs = _remembered(memory, (radii.tobytes(), probe), overlaps, xyz, radii, probe)
+    return base.shaded(replace(pairs, xyz=np.ascontiguousarray(xyz)))
+
+
 @on(CELLS, POINTS)
 def stale_neighbours(base, xyz, radii, probe, memory):
     """Keeps its neighbour list while the radii and probe stay the same."""
