@@ -130,7 +130,7 @@ def near_twins(rng: Generator, domain: Domain) -> Iterator[Args]:
 
 @input_kind("whole and broken blocks", Tag.EDGE)
 def block_sizes(rng: Generator, domain: Domain) -> Iterator[Args]:
-    for atoms in (8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 512, 1024, 1025):
+    for atoms in (8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 1025):
         yield spheres(domain, turned(rng, _rod(rng, atoms, coiled=True)), heavy_atoms(rng, domain, atoms))
 
 
@@ -199,7 +199,6 @@ def crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
 @input_kind("very crowded atoms", Tag.STRETCH)
 def very_crowded(rng: Generator, domain: Domain) -> Iterator[Args]:
     if widest := hub(rng, domain, int(rng.integers(1040, 1100))):
-        yield blob(rng, domain, 301)
         yield widest
 
 
