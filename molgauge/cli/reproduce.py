@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 import molgauge
 from molgauge.cli.options import writable
-from molgauge.declare.errors import UsageError
+from molgauge.declare import defaults
 
 
 def _writable_folder(folder: Path | None) -> Path | None:
@@ -39,8 +39,10 @@ def reproduce(
         if out is not None:
             molgauge.write_report([record], out)
             print(f"The report is {out / 'index.html'}", file=sys.stderr)
-    except OSError as error:
-        raise UsageError(f"the report could not be saved: {error}") from None
-    finally:  # so that a long run is not lost with its report
+    except BaseException:  # a long run is not lost with its report
+        record.save(defaults.RESCUED_RECORD)
+        print(f"The record is saved in {defaults.RESCUED_RECORD}", file=sys.stderr)
+        raise
+    finally:
         print(molgauge.summary(record))
     raise Exit(record.exit_status)

@@ -4,3 +4,4 @@ from pathlib import Path
 
 TIMEOUT = 30.0  # seconds for one call
 FAILURES = Path(".molgauge", "failures")
+RESCUED_RECORD = Path(".molgauge", "unreported.json")

@@ -55,10 +55,10 @@ def new_record(
 ) -> Record:
     about = {"name": method.name, "parameters": list(method.parameters), "item": method.item, "unit": method.unit}
     peers = [entry["declaration"]["distribution"] for entry in entries]
-    return Record(kind, about, settings, entries, _provenance(["numpy", "scipy", "numba", *filter(None, peers)]))
+    return Record(kind, about, settings, entries, provenance(["numpy", "scipy", "numba", *filter(None, peers)]))
 
 
-def _provenance(packages: Iterable[str]) -> Json:
+def provenance(packages: Iterable[str]) -> Json:
     versions: dict[str, Any] = {"molgauge": __version__, "python": platform.python_version()}
     for package in packages:
         with suppress(metadata.PackageNotFoundError):

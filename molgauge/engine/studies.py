@@ -14,7 +14,7 @@ from molgauge.declare import routines
 from molgauge.declare.errors import UsageError
 from molgauge.declare.record import Json, Record
 from molgauge.declare.study import Scale
-from molgauge.engine.records import Progress, _provenance, part_of
+from molgauge.engine.records import Progress, part_of, provenance
 from molgauge.engine.worker import Mishap, Worker
 
 ANSWER, PROGRESS = "answer.json", "progress.json"  # in a worker's mailbox
@@ -58,7 +58,7 @@ def reproduce(targets: Mapping[str, str | bytes], settings: Json, checkpoints: P
     for entry in entries:
         _discard(entry.pop("kept", None))
     packages = [package for entry in entries for package in entry.pop("packages", ())]
-    return Record("study", {}, settings, [], _provenance([*PACKAGES, *packages]), entries)
+    return Record("study", {}, settings, [], provenance([*PACKAGES, *packages]), entries)
 
 
 class _Running:

@@ -15,7 +15,7 @@ def check_text(record: Record) -> str:
     repeat = f"Seed {record.settings['seed']}; --seed {record.settings['seed']} repeats this run."
     if len(entries) == 1:
         (entry,) = entries
-        return paragraphs(_laws_table(entry), *_failures(record, entry), f"{_verdict(record, entry)}\n{repeat}")
+        return paragraphs(_laws_table(entry), *_failures(record, entry), f"{verdict_text(record, entry)}\n{repeat}")
     details = [_details(record, entry) for entry in entries if entry["laws"]]
     return paragraphs(*details, _verdicts_table(entries), repeat)
 
@@ -70,7 +70,7 @@ def _failures(record: Record, entry: Json) -> list[str]:
     return [failure_text(record.method, row) for row in failed]
 
 
-def _verdict(record: Record, entry: Json) -> str:
+def verdict_text(record: Record, entry: Json) -> str:
     name, claim = entry["name"], f"{record.method['name']} ({entry['accuracy']})"
     if not entry["laws"] or entry["verdict"] == "error":
         return f"{name} was not checked: {entry['reason']}"
@@ -96,7 +96,7 @@ def _factor(factor: float) -> str:
 
 def _details(record: Record, entry: Json) -> str:
     """Give one implementation of several its verdict, and what it did not hold. An unnamed peer gets a line a law."""
-    lines, unrun = [_verdict(record, entry)], defaultdict(list)
+    lines, unrun = [verdict_text(record, entry)], defaultdict(list)
     for row in entry["laws"]:
         if row["failure"] and not entry["decides"]:
             command = f"\n    {replay_command(row['failure'])}" if "file" in row["failure"] else ""

@@ -39,6 +39,8 @@ def test_declaration_is_found_from_a_subfolder(project, name, text):
         (HEAD + 'float32 = "yes"', "true or false"),
         (HEAD + 'length-unit = "mm"', "Choose from: angstrom, nm"),
         (HEAD + "limits = { radii = [2, 1] }", "lowest, highest"),
+        (HEAD + "limits = { probe = -1 }", "no valid input"),
+        (HEAD + "limits = { atoms = 1000 }", "needs both ends"),
         (HEAD + "limits = { radius = 1 }", "Did you mean 'radii'"),
         (HEAD + 'waive = { layout = "why" }', "Did you mean 'memory-layout'"),
         (HEAD + 'waive = { scale = "" }', "needs its reason"),

@@ -1,10 +1,13 @@
 """These assert what is ranked and what is reported. The subjects sleep, so that no machine can reorder them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import molgauge
 from molgauge import Implementation, UsageError
+from molgauge.catalog.chain.chain import chain
 from molgauge.engine import timing
 
 
@@ -67,7 +70,11 @@ def test_peak_memory_counts_what_a_call_frees_again(project):
 
 
 def test_crash_and_hang_on_a_large_input_spare_the_others(project):
-    bodies = {"crash": "if len(xyz) == 500: os.abort()", "slow": "time.sleep(60 * (len(xyz) == 500))", "fine": "pass"}
+    bodies = {
+        "crash": "if len(xyz) == 500: os.abort()",
+        "slow": "time.sleep({50: 0.05, 500: 60}.get(len(xyz), 0))",
+        "fine": "pass",
+    }
     _, frame = bench(project, {"timeout": 1.5}, **bodies)
     assert frame.xs(500, level="size")["status"].to_dict() == {"crash": "wrong", "slow": "not timed", "fine": "timed"}
 
@@ -88,3 +95,17 @@ def test_more_threads_than_cores_is_refused(project):
 def test_interval_covers_the_median(count):
     intervals = np.array([timing.median_interval(row) for row in np.random.default_rng(0).normal(size=(4000, count))])
     assert 0.945 < np.mean((intervals[:, 0] < 0) & (intervals[:, 1] > 0)) < 0.99
+
+
+def test_random_method_gives_no_rank_to_a_stored_answer(project):
+    stored = """
+        from functools import cache
+        import numpy as np
+        from molgauge.reference.chain.freely_jointed import chains
+        remembered = cache(lambda *shape: chains(*shape, np.random.default_rng(0)))
+        f = lambda segments, length, count, rng: remembered(segments, length, count).copy()
+    """
+    project.write("stored.py", stored)
+    quick = replace(chain, inputs=chain.inputs[:1])
+    record = molgauge.bench(quick, "stored.py:f", "reference", inputs={"small": (20, 1.0, 30, 0)}, seed=0)
+    assert record.to_frame()["status"].tolist() == ["wrong", "timed"]

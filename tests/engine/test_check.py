@@ -1,3 +1,4 @@
+import importlib
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,8 @@ import pytest
 
 import molgauge
 from molgauge import Implementation, Record, UsageError
+from molgauge.declare.inputs import InputKind, Tag
+from molgauge.engine.candidate import Candidate
 from tests.toy import lengths, toy
 
 
@@ -180,8 +183,49 @@ def test_record_survives_saving(project):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"seed": -1}, {"timeout": 0}, {"tolerance": np.nan}, {"points": 5}, {"pionts": 5}]
+    "settings", [{"seed": -1}, {"seed": 1.5}, {"timeout": 0}, {"tolerance": np.nan}, {"points": 5}, {"pionts": 5}]
 )
 def test_wrong_settings_are_refused(project, settings):
     with pytest.raises(UsageError, match=next(iter(settings))):
         check(lengths, **settings)
+
+
+def test_function_is_checked_with_its_globals_as_they_are_now(project, monkeypatch):
+    project.kernel("factor *= state.get('scale', 1)", "space/patched.py")
+    monkeypatch.syspath_prepend(project.folder)
+    module = importlib.import_module("space.patched")
+    module.state["scale"] = 2
+    record = check(module.f)
+    assert not record.passed
+    assert record.implementations[0]["declaration"]["target"] == "space.patched:f"
+
+
+def test_replay_follows_a_fix_to_the_declaration(project):
+    project.write(
+        "kernel.py", "from tests.toy import lengths\nf = lambda xyz, factor, most: lengths(xyz, factor).clip(0, most)"
+    )
+    declaration = "[implementations.mine]\nmethod = 'toy'\ntarget = 'kernel.py:f'\noptions = {most = %s}"
+    project.write("molgauge.toml", declaration % "1.0")
+    file = failures(check("mine"))["reference"]["file"]
+    project.write("molgauge.toml", declaration % "inf")
+    assert molgauge.replay(file).passed
+
+
+def test_waived_hang_is_no_pass(project):
+    hanging = Implementation("mine", project.kernel("time.sleep(60 * (len(xyz) > 4))"), waive={"answers": "it hangs"})
+    assert check(hanging, timeout=0.5).exit_status == 2
+
+
+@pytest.mark.parametrize(("explained", "verdict"), [(False, "failed"), (True, "passed")])
+def test_timeout_on_a_huge_input_fails_unless_slowness_explains_it(project, monkeypatch, explained, verdict):
+    monkeypatch.setattr(Candidate, "slowness_could_explain_a_timeout", lambda *_: explained)
+    huge = InputKind("huge", lambda rng, domain: iter([(np.ones((80, 3)), 1.0)]), Tag.STRETCH)
+    method, target = replace(toy, inputs=[*toy.inputs, huge]), project.kernel("time.sleep(60 * (len(xyz) == 80))")
+    assert molgauge.check(method, target, timeout=1.5).implementations[0]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("seconds", "explained"), [(0.01, False), (0.2, True)])
+def test_slowness_is_taken_to_grow_as_the_square(seconds, explained):
+    candidate = Candidate(toy, Implementation("any", lengths), timeout=30)
+    candidate._note_answer(100, seconds)
+    assert candidate.slowness_could_explain_a_timeout((np.ones((1000, 3)), 1.0)) == explained

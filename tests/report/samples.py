@@ -98,9 +98,10 @@ def law(name, status="held", reason=""):
         "summary": "1 of 1 values is off",
         "kind": "cloud",
         "input": [{"dtype": "float64", "shape": [1, 3], "values": [[3.0, 4.0, 0.0]]}],
+        "size": 1,
         "shrunk_from": 40,
         "relation": "equal",
-        "values": [{"index": [0], "expected": 5.0, "actual": "nan", "allowed": 1e-9}],
+        "values": [{"name": "", "index": [0], "expected": 5.0, "actual": "nan", "allowed": 1e-9}],
         "values_in_all": 1,
         **{"elsewhere": {}, "prelude": [], "intermittent": False, "confirmed": True},
     }

@@ -3,8 +3,7 @@
 from collections import Counter
 
 from molgauge.declare.record import Json, Record
-from molgauge.report.checks import STATUSES, law_note, limits_text
-from molgauge.report.checks import _verdict as verdict_text
+from molgauge.report.checks import STATUSES, law_note, limits_text, verdict_text
 from molgauge.report.failure import failure_text
 from molgauge.report.pages.document import (
     MARKS,
@@ -57,7 +56,7 @@ def replay_chapter(record: Record, names: Names) -> Chapter:
     ]
     outcomes = Table(names(method, "replay"), "Saved failures, tried again", columns, rows, layout="cards")
     failures = [
-        Listing(f"{entry['name']}: {_failure(record, row)}")
+        Listing(f"{entry['name']}: {failure_text(record.method, row)}")
         for entry in record.implementations
         for row in entry["laws"]
         if row["failure"]
@@ -119,7 +118,9 @@ def _outcome(row: Json) -> Cell:
 
 def _account(record: Record, entry: Json, anchors: dict[str, str]) -> list[Block]:
     blocks: list[Block] = [Paragraph(verdict_text(record, entry).replace("\n", " "))]
-    blocks += [Listing(_failure(record, row), anchors[row["law"]]) for row in entry["laws"] if row["failure"]]
+    blocks += [
+        Listing(failure_text(record.method, row), anchors[row["law"]]) for row in entry["laws"] if row["failure"]
+    ]
     laws_by_note: dict[str, list[str]] = {}
     for row in entry["laws"]:
         if note := law_note(row):
@@ -128,12 +129,3 @@ def _account(record: Record, entry: Json, anchors: dict[str, str]) -> list[Block
     if laws_by_note:
         blocks.append(Bullets([", ".join(laws) + note for note, laws in laws_by_note.items()]))
     return blocks
-
-
-def _failure(record: Record, row: Json) -> str:
-    """Describe a failure, also from a record that is older than the keys `elsewhere`, `size` and `name`."""
-    failure = {"elsewhere": {}} | row["failure"]
-    if "size" not in failure and failure["input"]:
-        failure["size"] = (failure["input"][0]["shape"] or [1])[0]
-    failure["values"] = [{"name": ""} | value for value in failure.get("values", [])]
-    return failure_text(record.method, row | {"failure": failure})
