@@ -20,7 +20,7 @@ from molgauge.reference.surface.neighbours import Neighbourhood, neighbourhoods
 
 TURN = 2 * np.pi
 SPHERE = 4 * np.pi
-NEGLIGIBLE = 1e-13  # on the unit sphere: a cap this shallow is none, and planes this close are one
+NEGLIGIBLE, SAME_PLANE = 1e-13, 1e-11  # on the unit sphere: a cap this shallow is none; planes this close are one
 POLES = np.array([[1, 2, 2], [2, -3, 6], [-4, 1, 8], [-7, -4, 4], [6, 2, -9], [-2, 10, -11], [12, -4, -3]], dtype=float)
 POLES /= np.linalg.norm(POLES, axis=1, keepdims=True)
 
@@ -100,10 +100,11 @@ def _covered_intervals(axes: Floats, cosines: Floats, east: Floats, north: Float
     discriminant = bend * (1 - bend / 4 - g_i * g_j) - lift**2
     half_width = np.arctan2(np.sqrt(np.maximum(discriminant, 0.0)), lift + g_i * bend / 2)
 
-    # In one plane, opposite caps cover each other's circle, and of equal caps the first covers the rest.
-    one_plane = bend + lift**2 < NEGLIGIBLE**2
-    earlier = np.tri(len(axes), k=-1, dtype=bool)
-    half_width[one_plane] = np.pi * (earlier | (side < 0))[one_plane]
+    # A cap that repeats an earlier one plays no part. Two that face apart in one plane cover everything.
+    one_plane = bend + lift**2 < SAME_PLANE**2
+    repeats = np.tril(one_plane & (side > 0), k=-1).any(axis=1)
+    half_width[one_plane | repeats] = 0.0
+    half_width[repeats | np.any(one_plane & (side < 0))] = np.pi
     middle = np.arctan2(np.einsum("kij,ik->ij", tilt, north), np.einsum("kij,ik->ij", tilt, east))
     return middle, half_width
 

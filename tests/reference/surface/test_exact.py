@@ -213,3 +213,11 @@ def test_the_union_has_at_least_the_area_of_its_largest_sphere(cluster):
 def test_invalid_input_is_refused_by_its_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         areas(**{"xyz": on_a_line(0, 1.5), "radii": [1.7, 1.7], "probe": 1.4} | change)
+
+
+@pytest.mark.parametrize("distance", 10.0 ** np.arange(7))
+def test_spheres_through_one_circle_however_rounding_parts_their_planes(distance):
+    rng, along = np.random.default_rng(0), np.arange(-4.0, 5.0)
+    for axis, place in rng.normal(size=(20, 2, 3)):
+        xyz = np.outer(along, axis / np.linalg.norm(axis)) + distance * place / 3
+        np.testing.assert_allclose(areas(xyz, np.hypot(along, 3), 0), 90 * np.pi * (abs(along) == 4), rtol=0, atol=1e-6)
