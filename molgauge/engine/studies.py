@@ -15,12 +15,14 @@ from molgauge.declare.errors import UsageError
 from molgauge.declare.record import Json, Record
 from molgauge.declare.study import Scale
 from molgauge.engine.records import Progress, part_of, provenance
+from molgauge.engine.signature import Contract
 from molgauge.engine.worker import Mishap, Worker
 
 ANSWER, PROGRESS = "answer.json", "progress.json"  # in a worker's mailbox
 PROGRESS_SECONDS = 0.2
 IMPORT_SECONDS = 600.0
 PACKAGES = ("numpy", "scipy", "numba", "pandas")
+NO_ARGUMENTS = Contract({}, {})
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ class _Running:
         """Add the answer of a function in `study_host` to the entry, or else why there was none."""
         order, function = self._order, f"molgauge.engine.study_host:{request}"
         try:
-            self._worker.ask("load", function, request, order.root, {"order": order}, {}, False, seconds=seconds)
+            self._worker.ask(
+                "load", function, request, order.root, {"order": order}, NO_ARGUMENTS, False, seconds=seconds
+            )
             self._worker.ask("run", routines.plain, [()], seconds=seconds)
         except Mishap as mishap:
             # A declared name is a right call even if its package is at fault, and must not stop the other studies.
