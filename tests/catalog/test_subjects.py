@@ -1,5 +1,6 @@
 """The check fails every fault and passes every sound implementation. `--seeds 20` tries each on 20 seeds."""
 
+from copy import copy
 from functools import cache
 
 import pytest
@@ -17,6 +18,13 @@ from tests.sound.surface import manifest as sound_surface
 pytestmark = pytest.mark.slow
 
 
+def with_first(method, law):
+    """Put first the law that failed on the last seed, to save time. No law's inputs depend on the order."""
+    reordered = copy(method)
+    vars(reordered)["all_laws"] = {law.name: law} | method.all_laws
+    return reordered
+
+
 @pytest.fixture(scope="module")
 def first_violations(request):
     """Return a function that checks a subject on each seed. The reference's answers are kept between subjects."""
@@ -26,7 +34,10 @@ def first_violations(request):
         with Candidate(method, implementation, defaults.TIMEOUT) as candidate:
             for seed in range(request.config.getoption("seeds")):
                 found = Examination(candidate, seed).violations()
-                yield seed, next((each for each in found if each.case.law is not generic.rejects_invalid), None)
+                violation = next((each for each in found if each.case.law is not generic.rejects_invalid), None)
+                yield seed, violation
+                if violation:
+                    candidate.method = with_first(method, violation.case.law)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(survey, "_survey", cache(survey._survey.__wrapped__))

@@ -66,7 +66,7 @@ chain = Method(
         # A drift of 1% of a bond, added before the bond is scaled, takes this many to show in any direction.
         _kind("two million bonds", Tag.COSTLY, (250, 8_000)),
         _kind("many short chains", Tag.COSTLY | Tag.RACY | Tag.LARGE, (12, 5_003), (2, 70_001)),
-        _kind("hundreds of chains", Tag.COSTLY, (64, 900)),
+        _kind("hundreds of chains", Tag.COSTLY, (64, 250)),
         _kind("very long chains", Tag.COSTLY, (110_003, 2)),
         invalid("a negative number of segments", few_chains, lambda segments, *rest: (-1, *rest)),
         invalid("a negative count", few_chains, lambda segments, length, count, seed: (segments, length, -1, seed)),

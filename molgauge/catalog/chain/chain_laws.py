@@ -1,7 +1,8 @@
 """The laws of freely jointed chains. Each statistic has an exact mean and variance, so none needs calibrating."""
 
-from collections.abc import Iterator
-from functools import partial, reduce
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import reduce
 from itertools import combinations, product
 from math import factorial, prod
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from molgauge.declare.arguments import Args, Seed
 from molgauge.declare.generic import VALID
 from molgauge.declare.inputs import Tag, Values
 from molgauge.declare.judge import Judge, Measurement
-from molgauge.declare.law import Trial, audit, law
+from molgauge.declare.law import Law, Measure, Trial, audit, law
 from molgauge.reference.arrays import Floats
 
 # In standard errors. A check makes under 1,000 tests at the first limit and 100,000 at the second: a chance of 1e-5.
@@ -24,10 +25,9 @@ FEWEST_IN_A_BIN, MOST_BINS = 400, 2048
 LAGS = (1, 2, 3, 4, 8, 16, 32)
 LONGEST_PIECE = 1024
 SEEDS = 40
+POOLED_BONDS, MOST_POOLED_CALLS = 100_000, 300
 # Powers of x, y and z: enough to show a drift, a favoured axis or plane, a cube, and an icosahedron.
 MOMENTS = ("x", "y", "z", "xx", "yy", "zz", "xy", "xz", "yz", "xyz", "zzz", "xxxx", "zzzz", "xxyy", "xxyyzz")
-
-statistical = partial(audit, remembered=True, on=Tag.COSTLY, shrinks=False)
 
 
 class Statistic(NamedTuple):
@@ -35,6 +35,27 @@ class Statistic(NamedTuple):
     expected: float
     actual: float
     error: float  # standard
+
+
+def _answers(trial: Trial, most_calls: int, fewest_calls: int, *args: Any) -> list[Values]:
+    """Return the answers for successive seeds: more of them for a smaller input."""
+    segments, length, count, seed = args
+    calls = np.clip(POOLED_BONDS // max(segments * count, 1), fewest_calls, most_calls)
+    return [trial.once(segments, length, count, Seed(seed.value + step)) for step in range(calls)]
+
+
+def statistical(name: str, statement: str) -> Callable[[Measure], Law]:
+    """Like `audit`, but small calls are pooled, since an implementation may have a separate path for them."""
+
+    def declare(inspect: Measure) -> Law:
+        def measure(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+            answers = _answers(trial, MOST_POOLED_CALLS, 1, *args)
+            for measurement in inspect(trial.method, trial.judge, np.concatenate(answers), *args):
+                yield replace(measurement, setting=f"over {len(answers)} seeds" * (len(answers) > 1))
+
+        return Law(name, statement, measure, on=Tag.TYPICAL | Tag.COSTLY, shrinks=False, audit=inspect)
+
+    return declare
 
 
 def _mean(name: str, values: Floats, mean: float, variance: float) -> Iterator[Statistic]:
@@ -54,6 +75,11 @@ def _measured(args: Args, judge: Judge, statistics: list[Statistic], limit: floa
 def _bonds(beads: Values, length: float) -> Floats:
     """Return the bonds' directions, `[3, chain, bond]`."""
     return np.diff(np.moveaxis(beads, 2, 0).copy(), axis=2) / length
+
+
+def _grain(judge: Judge, beads: Values, length: float) -> float:
+    """Return the step in which rounded positions give a bond's direction."""
+    return judge.accuracy.epsilon * np.abs(beads).sum() / max(beads.size, 1) / length
 
 
 def _dots(a: Floats, b: Floats) -> Floats:
@@ -77,7 +103,7 @@ def no_repeats(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator
     x, y = (4096 * np.minimum(np.abs(_bonds(beads, length)[:2].reshape(2, -1)), 1)).astype(np.int64)
     cells = x << 13 | y
     keys = np.sort(cells[:-1] << 26 | cells[1:])
-    by_chance = keys.size**2 / 2e13
+    by_chance = keys.size**2 / 2e13 * max(1, 4096 * _grain(judge, beads, length)) ** 4
     # Chains seeded one by one with 32 bits each are sound, and now and then two of them are the same.
     most = 4 + by_chance + 2 * LIMIT * np.sqrt(by_chance) + (segments + 1) * min(count // 20, 4 + count**2 // 10**8)
     repeats = np.array([np.count_nonzero(keys[1:] == keys[:-1])], dtype=np.float64)
@@ -112,12 +138,12 @@ def uniform_directions(method: Any, judge: Judge, beads: Values, *args: Any) -> 
         angles = {
             f"atan2({b}, {a})/π": np.arctan2(component[b], component[a]) / np.pi for a, b in combinations("xyz", 2)
         }
-        extremes = []
+        extremes, aliasing = [], total * _grain(judge, beads, args[1]) / 4
         for name, values in (component | angles).items():
             counts = np.bincount(np.clip((values + 1) * bins / 2, 0, bins - 1).astype(np.int64), minlength=bins)
             worst = np.abs(counts - total / bins).argmax()
             place = f"bonds with {name} near {(2 * worst + 1) / bins - 1:.4f}"
-            extremes.append(Statistic(place, total / bins, counts[worst], np.sqrt(total / bins)))
+            extremes.append(Statistic(place, total / bins, counts[worst], np.sqrt(total / bins) + aliasing))
         yield from _measured(args, judge, extremes, LIMIT_FOR_BINS)
 
 
@@ -187,25 +213,14 @@ def mean_rg(method: Any, judge: Judge, beads: Values, *args: Any) -> Iterator[Me
     yield from _measured(args, judge, statistics)
 
 
-@law("seed", "Another seed gives other chains.", on=Tag.TYPICAL | Tag.RACY, draws=1)
-def seed_matters(
-    trial: Trial, rng: Generator, segments: int, length: float, count: int, seed: Seed
-) -> Iterator[Measurement]:
-    if segments and count:
-        answers = [trial(segments, length, count, Seed(seed.value + step)) for step in range(SEEDS)]
-        # The last chain, too: an implementation may seed its first thread only.
-        for end in (0, -1):
-            distinct = len(
-                {(beads[end, -1] - beads[end, 0]).round(9).tobytes() for beads in answers / np.array(length)}
-            )
-            yield Measurement(
-                (segments, length, count, seed),
-                np.array([float(SEEDS)]),
-                np.array([float(distinct)]),
-                f"over {SEEDS} seeds",
-                allowed=np.ones(1),
-                labels=lambda _: "different chains",
-            )
+@law("seed", "Another seed gives other chains.", on=Tag.TYPICAL | Tag.COSTLY, draws=1)
+def seed_matters(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurement]:
+    answers = _answers(trial, SEEDS, 2, *args)
+    # The last chain too, since an implementation may seed its first thread only.
+    for end in (0, -1) if trial.method.size(*args) else ():
+        distinct = len({(beads[end, -1] - beads[end, 0]).tobytes() for beads in answers})
+        expected, actual, by_chance = np.array([[len(answers)], [distinct], [len(answers) // SEEDS]], dtype=np.float64)
+        yield Measurement(args, expected, actual, allowed=by_chance, labels=lambda _: "different chains")
 
 
 LAWS = (

@@ -35,9 +35,11 @@ class Exact(Judge):
     def round_off(self, args: Args, values: Values) -> Values:
         """Allow for rounding each coordinate, for a centre summed one atom at a time, and for the sum of squares."""
         xyz, masses = args
-        epsilon, steps = self.accuracy.epsilon, 16 + len(masses)
+        # Rounding errors add as a random walk, except that equal terms round alike.
+        epsilon, steps = self.accuracy.epsilon, 16 + max(4 * np.sqrt(len(masses)), len(masses) / 16)
         farthest, extent = np.abs(xyz[masses > 0]).max(), np.ptp(xyz, axis=0).max()
-        in_square = (steps * epsilon * farthest) ** 2 + 4 * steps * epsilon * extent**2
+        about_first = np.average(np.sum((xyz - xyz[0]) ** 2, axis=1), weights=masses)
+        in_square = (steps * epsilon * farthest) ** 2 + epsilon * (2 * steps * about_first + 64 * extent**2)
         return 16 * epsilon * farthest + np.hypot(values, np.sqrt(in_square)) - np.abs(values)
 
 
@@ -124,7 +126,7 @@ rg = Method(
     classes={"exact": Exact},
     workloads={
         "coil": Workload(
-            "a random coil with the masses of a protein's atoms",
+            "a random coil with masses like those of a protein's atoms",
             lambda atoms: weighted_points.coil(np.random.default_rng(0), Domain(), atoms),
             sizes=(1_000, 1_000_000),
         )

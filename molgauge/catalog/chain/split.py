@@ -103,6 +103,13 @@ def uneven(rng: Generator, domain: Domain) -> Iterator[Args]:
         yield _input(rng, domain, _grouped(rng, [300, *rng.integers(1, 5, 30)]))
 
 
+@input_kind("large groups", Tag.COSTLY)
+def large_groups(rng: Generator, domain: Domain) -> Iterator[Args]:
+    for sizes in [256] * 10, [260, 700] * 5, [32_770] * 5:
+        for fraction in (0.2, 0.7):
+            yield _input(rng, domain, _grouped(rng, sizes), fraction)
+
+
 @input_kind("unusual labels", Tag.EDGE)
 def unusual_labels(rng: Generator, domain: Domain) -> Iterator[Args]:
     steps = np.arange(12)
@@ -163,6 +170,7 @@ split = Method(
         extreme,
         uneven,
         unusual_labels,
+        large_groups,
         many,
         very_many,
         invalid("one group", mixed, lambda groups, *rest: (0 * groups, *rest)),

@@ -22,7 +22,7 @@ def points(domain: Domain, xyz: ArrayLike, masses: ArrayLike) -> Args:
 
 def coil(rng: Generator, domain: Domain, atoms: int) -> Args:
     xyz = np.cumsum(BOND * directions(rng, atoms), axis=0) + rng.uniform(-20, 20, 3)
-    return points(domain, xyz, rng.choice(ATOMIC_MASSES, atoms))
+    return points(domain, xyz, rng.choice(ATOMIC_MASSES, atoms) * rng.uniform(0.98, 1.02, atoms))
 
 
 def degenerate(xyz: Floats, masses: Floats) -> bool:
@@ -99,7 +99,7 @@ def long_coil(rng: Generator, domain: Domain) -> Iterator[Args]:
 # The sum over pairs is sound, and takes time in the square of the number of atoms.
 @input_kind("very long coil", Tag.STRETCH | Tag.RACY)
 def very_long_coil(rng: Generator, domain: Domain) -> Iterator[Args]:
-    for atoms, share in (140_000, 0.0), (140_000, 0.5), (1_100_000, 0.0):
+    for atoms, share in (20_000, 0.0), (140_000, 0.0), (140_000, 0.5), (1_100_000, 0.0):
         xyz, masses = coil(rng, domain, atoms + int(rng.integers(1000)))
         yield points(domain, xyz + share * reach(domain), masses)
 

@@ -161,3 +161,19 @@ def reused_output(segments, length, count, rng):
     out = _memory.setdefault((count, segments), np.empty((count, segments + 1, 3)))
     out[:] = archimedes(segments, length, count, rng)
     return out
+
+
+@subject()
+def stiff_when_small(segments, length, count, rng):
+    return (stiff_by_three_percent if segments * count < 50_000 else archimedes)(segments, length, count, rng)
+
+
+@subject()
+def tail_of_a_block_uneven(segments, length, count, rng):
+    parts = archimedes(segments, length, count // 8 * 8, rng), uniform_polar_angle(segments, length, count % 8, rng)
+    return np.concatenate(parts)
+
+
+@subject()
+def seed_built_in_when_long(segments, length, count, rng):
+    return archimedes(segments, length, count, np.random.default_rng(42) if segments > 100 else rng)

@@ -147,3 +147,14 @@ def assumes_c_order(xyz, masses):
 def rare_race_when_large(xyz, masses):
     _memory["calls"] = _memory.get("calls", 0) + (len(xyz) > 4096)
     return two_pass(xyz, masses) * (1 - 1e-4 * (_memory["calls"] % 50 == 49))
+
+
+@subject(float32=True)
+def masses_ignored_when_large(xyz, masses):
+    return two_pass(xyz, masses if len(xyz) < 5000 else None)
+
+
+@subject(float32=True)
+def tail_of_a_large_chunk_lost(xyz, masses):
+    end = len(xyz) // 8192 * 8192 or len(xyz)
+    return two_pass(xyz[:end], masses[:end])

@@ -105,3 +105,10 @@ def groups_cached_by_id(groups, test_fraction, rng):
     if _memory.get("groups") is not groups:
         _memory.update(groups=groups, copy=groups.copy())
     return until_full(_memory["copy"], test_fraction, rng)
+
+
+@subject()
+def uint8_sizes(groups, test_fraction, rng):
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    taken = np.searchsorted(np.cumsum(sizes.astype(np.uint8)), test_fraction * len(groups)) + 1
+    return sides(group < np.clip(taken, 1, len(sizes) - 1))

@@ -54,3 +54,8 @@ def rejection_in_a_ball(segments, length, count, rng):
     tries = np.random.RandomState(rng.integers(2**32)).uniform(-1, 1, (int(2.1 * count * segments) + 200, 3))
     inside = tries[np.sum(tries**2, axis=1) < 1][: count * segments]
     return joined(unit(inside).reshape(segments, count, 3).swapaxes(0, 1), length)
+
+
+@subject(float32=True)
+def rounded_in_a_large_box(segments, length, count, rng):
+    return (archimedes(segments, length, count, rng) + rng.uniform(0, 5e3, (count, 1, 3))).astype(np.float32)

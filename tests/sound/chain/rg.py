@@ -43,3 +43,9 @@ def over_pairs(xyz, masses):
         raise ValueError("too many pairs")
     rows = [masses[i : i + 500] @ cdist(xyz[i : i + 500], xyz, "sqeuclidean") @ masses for i in range(0, len(xyz), 500)]
     return np.sqrt(sum(rows) / 2) / masses.sum()
+
+
+@subject(float32=True)
+def numpy_in_float32(xyz, masses):
+    """NumPy sums a vector in pairs, but a matrix one row at a time."""
+    return two_pass(xyz.astype(np.float32), masses.astype(np.float32))
