@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Sequence
 from numbers import Integral
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import cloudpickle
 
 from molgauge.catalog import studies as catalog
+from molgauge.declare import defaults
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.record import Record
 from molgauge.declare.study import SCALES, Study
@@ -42,13 +44,34 @@ def reproduce(
     seed, folder = None if seed is None else int(seed), _data_folder(data)
     targets = _targets(studies or list(catalog.studies()))
     settings = {"scale": scale, "seed": seed, "data": folder, "command": _command(targets, scale, seed, folder)}
+    if out is not None:
+        require_room(Path(out))
     with shown(progress) as report:
         record = engine.reproduce(targets, settings, Path(checkpoints), report)
     if out is not None:
-        from molgauge.report.pages import write_report
-
-        write_report([record], Path(out))
+        report_or_rescue(record, Path(out))
     return record
+
+
+def require_room(out: Path) -> None:
+    """Refuse a folder that cannot take the report before the run, not after it."""
+    from molgauge.report.pages import require_replaceable
+
+    require_replaceable(out)
+
+
+def report_or_rescue(record: Record, out: Path) -> None:
+    """Write the report. If that fails, save the record elsewhere, so that a long run is not lost with it."""
+    from molgauge.report.pages import stored, write_report
+
+    try:
+        kept = write_report([record], out)
+    except BaseException:
+        record.save(rescued := stored.unused(defaults.RESCUED_RECORD))
+        print(f"The record is saved in {rescued}", file=sys.stderr)
+        raise
+    if kept:
+        print(f"The record of the report that was there is kept as {kept}", file=sys.stderr)
 
 
 def _data_folder(given: Place | None) -> str | None:

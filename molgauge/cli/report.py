@@ -1,5 +1,6 @@
 """`molgauge report`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,5 +20,6 @@ def report(
     """
     from molgauge.report.pages import load_records, write_report
 
-    write_report([record for path in records for record in load_records(path)], out)
+    if kept := write_report([record for path in records for record in load_records(path)], out):
+        print(f"The record of the report that was there is kept as {kept}", file=sys.stderr)
     print(out / "index.html")

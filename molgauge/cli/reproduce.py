@@ -7,13 +7,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import molgauge
-from molgauge.cli.options import writable
-from molgauge.declare import defaults
-
-
-def _writable_folder(folder: Path | None) -> Path | None:
-    writable(folder and folder / "record.json")
-    return folder
 
 
 def reproduce(
@@ -26,23 +19,25 @@ def reproduce(
     data: Annotated[Path | None, Option(metavar="DIR", help="Where data sets are. Default: MOLGAUGE_DATA.")] = None,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", callback=_writable_folder, help="Write index.html, report.md and record.json here."),
+        Option(metavar="DIR", help="Write index.html, report.md and record.json here."),
     ] = None,
 ) -> None:
     """Find out, claim by claim, whether a paper holds.
 
-    A claim that fails is a result, and exits 0; a study that breaks exits 1. After an interruption, the same command
-    resumes.
+    A claim that fails is a result, and exits 0; a study that breaks exits 1; if no claim is testable, it exits 2. After
+    an interruption, the same command resumes.
     """
+    from molgauge.report.studies import nothing_checked
+    from molgauge.study_api import report_or_rescue, require_room
+
+    # The report is a step of its own here, so that the verdicts are printed even if it fails.
+    if out is not None:
+        require_room(out)
     record = molgauge.reproduce(*studies or (), scale=scale, seed=seed, data=data, progress=True)
     try:
         if out is not None:
-            molgauge.write_report([record], out)
+            report_or_rescue(record, out)
             print(f"The report is {out / 'index.html'}", file=sys.stderr)
-    except BaseException:  # a long run is not lost with its report
-        record.save(defaults.RESCUED_RECORD)
-        print(f"The record is saved in {defaults.RESCUED_RECORD}", file=sys.stderr)
-        raise
     finally:
         print(molgauge.summary(record))
-    raise Exit(record.exit_status)
+    raise Exit(2 if nothing_checked(record) else record.exit_status)

@@ -10,6 +10,7 @@ import numpy as np
 
 from molgauge.declare.errors import UsageError
 from molgauge.declare.needs import Need
+from molgauge.declare.study_fields import is_list_of, not_text
 
 
 class Estimate(NamedTuple):
@@ -39,7 +40,7 @@ class Claim:
     at_least: float | None = None
     at_most: float | None = None
     unit: str = ""
-    chance: bool | None = None  # whether it varies with the seed; by default, whenever the study speaks of seeds
+    chance: bool | None = None  # whether it varies with the seed; by default, the engine finds out
     regardless: str = ""  # why it depends on neither the authors' scale nor their data
     needs: Sequence[Need] = ()
     untestable: str = ""  # why it has no measure
@@ -69,6 +70,17 @@ class Claim:
         return self.agreement if self.published is None else self.published
 
     def _problem(self) -> str:
+        if problem := not_text(self, "text", "unit", "regardless", "untestable"):
+            return problem
+        if not is_list_of(self.needs, lambda need: isinstance(need, Need)):
+            return "takes needs=[DataSet(...), Package(...)]"
+        if not isinstance(self.chance, bool | None):
+            return f"takes chance=True, False or None, not {self.chance!r}"
+        if not isinstance(self.published, Real | str | None):
+            return f"takes published as a number or text, not {self.published!r:.60}"
+        return self._problem_with_agreement()
+
+    def _problem_with_agreement(self) -> str:
         limits = [limit for limit in (self.within, self.at_least, self.at_most) if limit is not None]
         if not all(map(_is_finite, limits)):
             return "needs finite numbers for within, at_least and at_most"

@@ -7,6 +7,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from molgauge.declare.errors import UsageError
+from molgauge.declare.study_fields import is_whole, not_text
+
 Kind = Literal["line", "dashed", "points", "bars", "histogram", "path3d"]
 
 
@@ -16,7 +19,13 @@ class Table:
 
     title: str
     caption: str = ""
-    decimals: int | None = None  # by default, six significant figures
+    decimals: int | None = None  # as shown; the record keeps every digit
+
+    def __post_init__(self) -> None:
+        if problem := not_text(self, "title", "caption"):
+            raise UsageError(f"a Table {problem}")
+        if self.decimals is not None and not is_whole(self.decimals, 0):
+            raise UsageError(f"the table {self.title!r} needs decimals= from 0 up, not {self.decimals!r}")
 
 
 @dataclass(frozen=True)
@@ -55,9 +64,17 @@ class Panel:
     x_log: bool = False
     y_log: bool = False
 
+    def __post_init__(self) -> None:
+        if problem := not_text(self, "x_label", "y_label", "title"):
+            raise ValueError(f"a panel {problem}")
+
 
 @dataclass(frozen=True)
 class Figure:
     title: str
     panels: Sequence[Panel]
     caption: str = ""
+
+    def __post_init__(self) -> None:
+        if problem := not_text(self, "title", "caption"):
+            raise ValueError(f"a figure {problem}")

@@ -4,6 +4,9 @@ import importlib.util
 from dataclasses import dataclass
 from pathlib import Path
 
+from molgauge.declare.errors import UsageError
+from molgauge.declare.study_fields import not_text
+
 
 class NotTestable(Exception):
     """Raised by an experiment, a measure or a figure that lacks something. The message says how to get it."""
@@ -13,6 +16,10 @@ class NotTestable(Exception):
 class DataSet:
     path: str  # a file or a folder, inside the data folder
     how: str  # how to get it
+
+    def __post_init__(self) -> None:
+        if problem := not_text(self, "path", "how"):
+            raise UsageError(f"a DataSet {problem}")
 
     def missing(self, data: Path | None) -> str:
         """Say why it cannot be used, or nothing."""
@@ -25,6 +32,10 @@ class DataSet:
 class Package:
     module: str  # as imported
     distribution: str = ""  # as installed, if that differs
+
+    def __post_init__(self) -> None:
+        if problem := not_text(self, "module", "distribution"):
+            raise UsageError(f"a Package {problem}")
 
     @property
     def name(self) -> str:

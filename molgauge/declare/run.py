@@ -2,11 +2,16 @@
 
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from molgauge.declare.errors import UsageError
+
 Value = TypeVar("Value")
+
+_enclosing: ContextVar[tuple[str, ...]] = ContextVar("enclosing steps", default=())
 
 
 class Store(Protocol):
@@ -22,6 +27,7 @@ class Run:
         self, seed: int, progress: Callable[[str, float], None] | None = None, store: Store | None = None
     ) -> None:
         self._progress, self._store = progress, store
+        self._steps: set[tuple[str, ...]] = set()
         self.seeds_used = [seed]
         self.departures: list[str] = []
         self.resumed = 0  # checkpoints taken from an interrupted run
@@ -45,12 +51,28 @@ class Run:
         self._note([], [how])
 
     def step(self, name: str, compute: Callable[[], Value]) -> Value:
-        """Return `compute()`, or what it gave before an interruption."""
-        if (kept := self.load(f"step {name}")) is None:
+        """Return `compute()`, or what it gave before an interruption. No two steps side by side share a name."""
+        # Repeats are refused, since their numbers would shift when a resumed run skips some of them.
+        if (path := (*_enclosing.get(), str(name))) in self._steps:
+            raise UsageError(
+                f"two steps are named {name!r}. Give each its own name, as in run.step(f'{name} {{i}}', ...)"
+            )
+        self._steps.add(path)
+        token = _enclosing.set(path)
+        try:
+            return self._once(f"step {path}", compute)
+        except BaseException:
+            self._steps.remove(path)  # it left nothing, so it may be tried again
+            raise
+        finally:
+            _enclosing.reset(token)
+
+    def _once(self, key: str, compute: Callable[[], Value]) -> Value:
+        if (kept := self.load(key)) is None:
             start = time.perf_counter()
             value = compute()
             # A step that is skipped on resuming must still leave its notes.
-            self.save(f"step {name}", (value, time.perf_counter() - start, self.seeds_used, self.departures))
+            self.save(key, (value, time.perf_counter() - start, self.seeds_used, self.departures))
             return value
         value, seconds, seeds, departures = kept
         self.earlier_seconds += seconds
@@ -58,7 +80,7 @@ class Run:
         return value
 
     def save(self, name: str, value: Any) -> None:
-        """Keep numbers, text, arrays and frames, in any nest of lists, tuples and dicts, until the run completes."""
+        """Keep numbers, text, arrays, series and frames, in lists, tuples and dicts, until the run completes."""
         if self._store is not None:
             self._store.save(name, value)
 

@@ -11,6 +11,7 @@ from molgauge.declare.errors import UsageError
 from molgauge.declare.exhibits import Figure, Table
 from molgauge.declare.needs import Need
 from molgauge.declare.run import Run
+from molgauge.declare.study_fields import is_dict_of, is_list_of, is_whole, not_text
 
 Scale = Literal["quick", "full"]
 SCALES = ("quick", "full")
@@ -70,18 +71,20 @@ class Study:
             return "needs a name"
         if not (callable(self.experiment) and self._fits()):
             return "needs experiment=FUNCTION, which takes (scale, seed, data)"
-        if not (self.claims and _is_list_of(self.claims, lambda claim: isinstance(claim, Claim))):
+        if not (is_list_of(self.claims, lambda claim: isinstance(claim, Claim)) and self.claims):
             return "needs claims=[Claim(...), ...]"
-        if not (_is_list_of(self.figures, callable) and _is_list_of(self.findings, callable)):
+        if not (is_list_of(self.figures, callable) and is_list_of(self.findings, callable)):
             return "takes figures and findings as lists of functions of the tables"
-        if not _is_list_of(self.needs, lambda need: isinstance(need, Need)):
+        if not is_list_of(self.needs, lambda need: isinstance(need, Need)):
             return "takes needs=[DataSet(...), Package(...)]"
         if self.paper_scale not in (*SCALES, None):
             return f"takes paper_scale='quick', 'full' or None, not {self.paper_scale!r}"
-        if not isinstance(self.choices, Mapping):
-            return "takes choices as a dict from each open question to what was chosen"
-        return "" if self.repeats >= 1 else f"needs repeats= from 1 up, not {self.repeats}"
-
-
-def _is_list_of(items: object, fits: Callable[[Any], bool]) -> bool:
-    return isinstance(items, Sequence) and all(map(fits, items))
+        if not is_dict_of(self.choices, str):
+            return "takes choices as a dict from each open question to what was chosen, both as text"
+        if self.tables is not None and not is_dict_of(self.tables, Table):
+            return "takes tables={NAME: Table(TITLE), ...}"
+        if self.seed is not None and not is_whole(self.seed, 0):
+            return f"needs a whole number from 0 up for seed=, not {self.seed!r}"
+        if not is_whole(self.repeats, 1):
+            return f"needs a whole number from 1 up for repeats=, not {self.repeats!r}"
+        return not_text(self, "title", "source")

@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,14 @@ from molgauge.declare.record import Json
 from molgauge.declare.run import Run, Store
 from molgauge.declare.study import SCALES, Scale, Study
 from molgauge.engine import verdicts
-from molgauge.engine.exhibits import figures_of, tables_of
+from molgauge.engine.breakage import Breakage
+from molgauge.engine.exhibits import figures_of, findings_of, tables_of
 from molgauge.engine.records import Progress, part_of
+
+# How many seeds, in all, show whether a miss is the same on every seed; and how many give an interval if it is not.
+SEEDS_TO_TELL, SEEDS_FOR_INTERVAL = 5, 10
+
+Outcome = str | tuple[Any]  # why a claim cannot be tested, or what its measure returned
 
 
 def declared(study: Study, seed: int | None) -> Json:
@@ -40,61 +45,116 @@ class Conduct:
     data: Path | None
     progress: Progress
     store: Store
+    _breakage: Breakage = field(default_factory=Breakage)
 
     def results(self) -> Json:
         """Return the rest of the entry."""
-        start, run = time.perf_counter(), Run(self.seed, self._share(self.study.repeats - 1), self.store)
+        study, start = self.study, time.perf_counter()
+        run = Run(self.seed, self._share(study.repeats - 1, study.repeats), self.store)
         try:
-            self._require(self.study.needs)
+            self._require(study.needs)
             # The run's own seed goes last, because its tables are needed whole and may not suit a checkpoint.
-            others = [self._repeat(run, turn, seed) for turn, seed in enumerate(run.seeds(self.study.repeats)[1:])]
-            tables = self.study.perform(self.scale, self.seed, self.data, run)
+            seeds = run.seeds(study.repeats)[1:]
+            others = [self._repeat(run, seed, turn, study.repeats) for turn, seed in enumerate(seeds)]
+            tables = study.perform(self.scale, self.seed, self.data, run)
         except NotTestable as lack:
-            return {"claims": [_untested(claim, claim.untestable or str(lack)) for claim in self.study.claims]}
-        conditions = verdicts.Conditions([*self._reduced(), *run.departures], self.seed, self.study.seed)
-        measured = zip(self.study.claims, self._measure(tables), *others, strict=True)
+            return {"claims": [_untested(claim, claim.untestable or str(lack)) for claim in study.claims]}
+        own = self._measure(tables, study.claims, bool(others))
+        rows = [self._judged(claim, each, run) for claim, *each in zip(study.claims, own, *others, strict=True)]
         return {
-            "claims": [_judged(claim, outcomes, conditions) for claim, *outcomes in measured],
-            "findings": self._findings(tables),
-            "tables": tables_of(self.study, tables),
-            "figures": figures_of(self.study, tables),
+            "claims": rows if others or study.seed is not None else self._allowing_for_chance(rows, own, run),
+            "findings": findings_of(study, tables, self._breakage),
+            "tables": tables_of(study, tables, self._breakage),
+            "figures": figures_of(study, tables, self._breakage),
             "seeds": run.seeds_used,
-            "departures": conditions.departures,
+            "departures": [*self._reduced(), *run.departures],
             "resumed": run.resumed,
             "seconds": time.perf_counter() - start + run.earlier_seconds,
-        }
+        } | self._breakage.to_json()
 
-    def _repeat(self, run: Run, turn: int, seed: int) -> list[Any]:
-        """Run the whole experiment on another seed, and return only its measurements."""
+    def _allowing_for_chance(self, rows: list[Json], own: list[Outcome], run: Run) -> list[Json]:
+        """Before one draw is held against a paper, find out on further seeds whether it is only chance."""
+        claims = self.study.claims
+        lone = [
+            place
+            for place, row in enumerate(rows)
+            if claims[place].chance is None and row["measured"] is not None and row["interval"] is None
+        ]
+        missed = [place for place in lone if rows[place]["verdict"] == verdicts.NOT_REPRODUCED]
+        if not missed:
+            return rows
+        draws: dict[int, list[Outcome]] = {place: [(rows[place]["measured"],)] for place in lone}
+        rows, done, asked = list(rows), 1, [claims[place] for place in lone]
+        try:
+            for count in SEEDS_TO_TELL, SEEDS_FOR_INTERVAL:
+                for turn, seed in enumerate(run.seeds(count)[done:], done):
+                    for place, outcome in zip(lone, self._repeat(run, seed, turn, count, asked), strict=True):
+                        draws[place].append(outcome)
+                done = count
+                if all(len(set(draws[place])) == 1 for place in missed):
+                    break
+        except Exception as error:
+            if not isinstance(error, NotTestable):
+                self._breakage.note("the experiment on a further seed", error)
+            for place in missed:
+                rows[place] = self._judged(replace(claims[place], chance=True), [own[place]], run)
+            return rows
+        for place in lone:
+            if len(set(draws[place])) > 1:
+                rows[place] = self._judged(claims[place], draws[place], run)
+            elif place in missed:
+                rows[place]["reason"] += f" It is the same on {done} seeds."
+        return rows
 
-        def compute() -> list[Any]:
-            own = Run(seed, self._share(turn), _Shelf(self.store, f"seed {seed}"))
-            own.progress(f"seed {turn + 1} of {self.study.repeats}", 0)
-            outcomes = self._measure(self.study.perform(self.scale, seed, self.data, own))
+    def _repeat(self, run: Run, seed: int, turn: int, count: int, claims: Sequence[Claim] = ()) -> list[Outcome]:
+        """Run the whole experiment on another seed, and return only its measurements, by default of every claim."""
+
+        def compute() -> tuple[list[Outcome], dict[str, str]]:
+            own = Run(seed, self._share(turn, count), _Shelf(self.store, f"seed {seed}"))
+            own.progress(f"seed {turn + 1} of {count}", 0)
+            tables = self.study.perform(self.scale, seed, self.data, own)
             run.absorb(own)
-            return [outcome if isinstance(outcome, str) else _single(outcome[0]) for outcome in outcomes]
+            return self._measure(tables, claims or self.study.claims, True), self._breakage.causes
 
-        return [outcome if isinstance(outcome, str) else (outcome,) for outcome in run.step(f"seed {seed}", compute)]
+        outcomes, causes = run.step(f"the whole experiment on seed {seed}", compute)
+        self._breakage.causes.update(causes)  # of a step that was skipped on resuming
+        return outcomes
 
-    def _measure(self, tables: Any) -> list[str | tuple[Any]]:
-        """Return, for each claim, why it cannot be tested, or a tuple that holds what its measure returned."""
-        outcomes: list[str | tuple[Any]] = []
-        for claim in self.study.claims:
+    def _measure(self, tables: Any, claims: Sequence[Claim], one_number: bool) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        for claim in claims:
             try:
                 if claim.untestable or claim.measure is None:
                     raise NotTestable(claim.untestable)
                 self._require(claim.needs)
-                outcomes.append((claim.measure(tables),))
+                result = claim.measure(tables)
+                outcomes.append((_single(result) if one_number else result,))
             except NotTestable as lack:
                 outcomes.append(str(lack))
+            except Exception as error:
+                outcomes.append(self._broke(claim, error))
         return outcomes
 
-    def _findings(self, tables: Any) -> list[str]:
-        sentences = []
-        for write in self.study.findings:
-            with suppress(NotTestable):
-                sentences.append(write(tables))
-        return [str(sentence) for sentence in sentences if sentence]
+    def _judged(self, claim: Claim, outcomes: list[Any], run: Run) -> Json:
+        """Judge a claim by its outcome on each seed."""
+        for outcome in outcomes:
+            if isinstance(outcome, str):
+                return _untested(claim, outcome)
+        results = [result for (result,) in outcomes]
+        conditions = verdicts.Conditions([*self._reduced(), *run.departures], self.seed, self.study.seed)
+        try:
+            found = verdicts.measurement(results if len(results) > 1 else results[0], conditions)
+        except Exception as error:
+            return _untested(claim, self._broke(claim, error))
+        verdict, reason = verdicts.judge(claim, found, conditions)
+        # A record's measurements are numbers or null; the reason tells of a NaN.
+        value = found.value if np.isfinite(found.value) else None
+        interval = found.interval if found.interval and np.isfinite(found.interval).all() else None
+        return _row(claim) | {"measured": value, "interval": interval, "verdict": verdict, "reason": reason}
+
+    def _broke(self, claim: Claim, error: Exception) -> str:
+        self._breakage.note(f"the measure of {claim.text!r}", error)
+        return "Its measure broke."
 
     def _require(self, needs: Sequence[Need]) -> None:
         if lacks := [lack for need in needs if (lack := need.missing(self.data))]:
@@ -107,8 +167,8 @@ class Conduct:
         reduced = SCALES.index(self.scale) < SCALES.index(theirs)
         return ["the scale is below the authors', which --scale full matches"] if reduced else []
 
-    def _share(self, turn: int) -> Progress:
-        return part_of(self.progress, turn / self.study.repeats, 1 / self.study.repeats)
+    def _share(self, turn: int, count: int) -> Progress:
+        return part_of(self.progress, turn / count, 1 / count)
 
 
 @dataclass(frozen=True)
@@ -128,25 +188,8 @@ class _Shelf:
 def _single(result: Any) -> float:
     values = np.asarray(result.value if isinstance(result, Estimate) else result)
     if values.dtype.kind not in "fiub" or values.size != 1:
-        raise TypeError(f"with repeats, a measure returns one number, not {result!r:.60}")
+        raise TypeError(f"over several seeds, a measure returns one number, not {result!r:.60}")
     return float(values.item())
-
-
-def _judged(claim: Claim, outcomes: list[Any], conditions: verdicts.Conditions) -> Json:
-    """Judge a claim by its outcome on each seed."""
-    for outcome in outcomes:
-        if isinstance(outcome, str):
-            return _untested(claim, outcome)
-    try:
-        result = outcomes[0][0] if len(outcomes) == 1 else [_single(result) for (result,) in outcomes]
-        found = verdicts.measurement(result, conditions)
-    except (TypeError, ValueError) as error:
-        raise TypeError(f"for the claim {claim.text!r}: {error}") from None
-    verdict, reason = verdicts.judge(claim, found, conditions)
-    # A record's measurements are numbers or null; the reason tells of a NaN.
-    value = found.value if np.isfinite(found.value) else None
-    interval = found.interval if found.interval and np.isfinite(found.interval).all() else None
-    return _row(claim) | {"measured": value, "interval": interval, "verdict": verdict, "reason": reason}
 
 
 def _untested(claim: Claim, reason: str) -> Json:

@@ -1,36 +1,57 @@
-"""A study's tables and figures, as they stand in its record."""
+"""A study's tables, figures and findings, as they stand in its record."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from molgauge.declare.errors import unknown
 from molgauge.declare.exhibits import Figure, Panel, Series, Table
-from molgauge.declare.needs import NotTestable
 from molgauge.declare.record import Json
 from molgauge.declare.study import Study
+from molgauge.engine.breakage import Breakage
 
 MOST_POINTS = 1000  # of one curve
 
 
-def tables_of(study: Study, results: Any) -> list[Json]:
-    """Return the tables that the study names, if the experiment gave them; or else all that it gave."""
-    found = results if isinstance(results, Mapping) else {"results": results}
-    if study.tables is not None:
-        return [_table(name, found[name], shown) for name, shown in study.tables.items() if name in found]
-    return [_table(str(name), rows, Table(_titled(str(name)))) for name, rows in found.items() if _is_table(rows)]
+def tables_of(study: Study, results: Any, breakage: Breakage) -> list[Json]:
+    """Return the tables that the study names, or else all that the experiment gave."""
+    found = {str(k): v for k, v in results.items()} if isinstance(results, Mapping) else {"results": results}
+    tables = []
+    for name in found if study.tables is None else study.tables:
+        with breakage.of(f"the table {name}"):
+            if name not in found:
+                raise unknown("result of the experiment", name, found)
+            if study.tables is None:
+                if _is_table(found[name]):
+                    tables.append(_table(name, found[name], Table(_titled(name))))
+            elif found[name] is not None:
+                tables.append(_table(name, found[name], study.tables[name]))
+    return tables
 
 
-def figures_of(study: Study, results: Any) -> list[Json]:
+def figures_of(study: Study, results: Any, breakage: Breakage) -> list[Json]:
     figures: dict[str, Json] = {}
     for position, draw in enumerate(study.figures, 1):
-        with suppress(NotTestable):
+        with breakage.of(_part("figure", position, draw)):
             name = _name(draw)
             name = name if name and name not in figures else f"figure-{position}"
             figures[name] = _figure(name, draw(results))
     return list(figures.values())
+
+
+def findings_of(study: Study, results: Any, breakage: Breakage) -> list[str]:
+    sentences = []
+    for position, write in enumerate(study.findings, 1):
+        with breakage.of(_part("finding", position, write)):
+            if sentence := write(results):
+                sentences.append(str(sentence))
+    return sentences
+
+
+def _part(kind: str, position: int, function: Callable[..., Any]) -> str:
+    return f"{kind} {position}" + (f" ({function.__name__})" if _name(function) else "")
 
 
 def _is_table(value: Any) -> bool:
@@ -54,15 +75,13 @@ def _table(name: str, rows: Any, shown: Table) -> Json:
         "caption": shown.caption,
         "decimals": shown.decimals,
         "columns": [" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame.columns],
-        "rows": [[_cell(cell, shown.decimals) for cell in row] for row in frame.itertuples(index=False, name=None)],
+        "rows": [list(map(_cell, row)) for row in frame.itertuples(index=False, name=None)],
     }
 
 
-def _cell(value: Any, decimals: int | None) -> Any:
+def _cell(value: Any) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, float):
-        return _shortened(value) if decimals is None else round(value, decimals)
-    return value if value is None or isinstance(value, int) else str(value)
+    return value if value is None or isinstance(value, int | float) else str(value)
 
 
 def _figure(name: str, figure: Figure) -> Json:
@@ -79,18 +98,14 @@ def _series(series: Series) -> Json:
     kept: Any = slice(None)
     if series.kind in ("line", "dashed") and len(series.x) > MOST_POINTS:
         kept = np.linspace(0, len(series.x) - 1, MOST_POINTS).round().astype(int)
-    stored: Json = {"kind": series.kind, "label": series.label}
+    stored: Json = {"kind": series.kind, "label": str(series.label)}
     for name in "x", "y", "z", "low", "high":
         values = getattr(series, name)
         if name == "x" and series.kind == "bars":
             stored[name] = list(map(str, values))
         elif values is not None:
-            stored[name] = list(map(_shortened, np.asarray(values, dtype=float)[kept].tolist()))
+            stored[name] = np.asarray(values, dtype=float)[kept].tolist()
     return stored
-
-
-def _shortened(value: float) -> float:
-    return float(f"{value:.6g}")
 
 
 def _name(function: Callable[..., Any]) -> str:

@@ -1,4 +1,4 @@
-"""Imports the function that a target names."""
+"""Imports what a target names."""
 
 import importlib
 import importlib.util
@@ -12,7 +12,17 @@ from molgauge.declare.errors import UsageError, unknown
 
 
 def load(target: str, root: str) -> Callable[..., Any]:
-    """Import `file.py:name` or `package.module:name`, looking first in the folder `root`."""
+    found = find(target, root, "function", callable)
+    if not callable(found):
+        raise UsageError(f"{target} is {type(found).__name__}, not a function")
+    return found
+
+
+def find(target: str, root: str, what: str, fits: Callable[[Any], bool]) -> Any:
+    """Import `file.py:name` or `package.module:name`, looking first in the folder `root`.
+
+    For a wrong name, those whose values fit are offered.
+    """
     place, _, name = target.rpartition(":")
     if not place or not name:
         raise UsageError(f"a target is FILE.py:NAME or MODULE:NAME, not {target!r}")
@@ -25,11 +35,9 @@ def load(target: str, root: str) -> Callable[..., Any]:
         found = importlib.import_module(place)
     for part in name.split("."):
         if not hasattr(found, part):
-            functions = [key for key, value in vars(found).items() if callable(value) and not key.startswith("_")]
-            raise unknown(f"function in {place}", part, functions)
+            names = [key for key, value in vars(found).items() if fits(value) and not key.startswith("_")]
+            raise unknown(f"{what} in {place}", part, names)
         found = getattr(found, part)
-    if not callable(found):
-        raise UsageError(f"{target} is {type(found).__name__}, not a function")
     return found
 
 

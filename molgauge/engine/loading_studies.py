@@ -1,10 +1,16 @@
 """Imports the study that a target names."""
 
+import inspect
 import pickle
+import sys
+from pathlib import Path
 
+from molgauge.declare.claim import Claim
 from molgauge.declare.errors import UsageError
+from molgauge.declare.exhibits import Table
+from molgauge.declare.needs import DataSet, Package
 from molgauge.declare.study import Study
-from molgauge.engine.loading import load
+from molgauge.engine.loading import find
 
 
 def load_study(target: str | bytes, root: str) -> Study:
@@ -12,11 +18,31 @@ def load_study(target: str | bytes, root: str) -> Study:
     if isinstance(target, bytes):
         return pickle.loads(target)
     try:
-        found = load(target, root)
+        found = find(target, root, "study", lambda value: isinstance(value, Study))
     except ModuleNotFoundError as error:
         if f"{target.rpartition(':')[0]}.".startswith(f"{error.name}."):  # the one named, and not one that it imports
             raise UsageError(f"there is no module {error.name}") from None
         raise
+    except TypeError as error:
+        # Python itself refuses a wrong keyword, before the declaration can check anything.
+        for kind in Study, Claim, Table, DataSet, Package:
+            if str(error).startswith(call := f"{kind.__name__}.__init__()"):
+                takes = ", ".join(inspect.signature(kind).parameters)
+                raise UsageError(
+                    f"in {target}, {kind.__name__}{str(error).removeprefix(call)}. It takes: {takes}"
+                ) from None
+        raise
     if not isinstance(found, Study):
         raise UsageError(f"{target} is {type(found).__name__}, not a molgauge.Study")
     return found
+
+
+def study_file(target: str | bytes, root: str) -> Path | None:
+    """Return the file that a loaded study is named in, unless it came with molgauge or exists only in memory."""
+    if isinstance(target, bytes):
+        return None
+    place = target.rpartition(":")[0]
+    if place.endswith(".py") or "/" in place:
+        return Path(root, Path(place).expanduser())
+    file = None if place.startswith("molgauge.") else getattr(sys.modules.get(place), "__file__", None)
+    return Path(file) if file and Path(file).is_file() else None

@@ -1,4 +1,4 @@
-"""Nests of numbers, text, arrays and frames, as an .npz file, which runs no code when it is loaded."""
+"""Nests of numbers, text, arrays, series and frames, as an .npz file, which runs no code when it is loaded."""
 
 import json
 from pathlib import Path
@@ -33,12 +33,15 @@ def _taken_apart(value: Any, arrays: dict[str, Any]) -> Any:
         return {type(value).__name__: [_taken_apart(item, arrays) for item in value]}
     if type(value) is dict:
         return {"dict": [_taken_apart(pair, arrays) for pair in value.items()]}
+    if type(value) is pd.Series:
+        return {"series": [_taken_apart(part, arrays) for part in (value.to_frame(0), value.name)]}
     if type(value) is pd.DataFrame:
         columns = [(column.tolist(), str(column.dtype)) for _, column in value.items()]
         axes = [(axis.tolist(), list(axis.names)) for axis in value.axes]
         return {"frame": [_taken_apart(part, arrays) for part in (columns, *axes)]}
     raise TypeError(
-        f"a checkpoint holds numbers, text, arrays and frames, in lists, tuples and dicts; not {type(value).__name__}"
+        "a checkpoint holds numbers, text, arrays, series and frames, in lists, tuples and dicts; "
+        f"not {type(value).__name__}"
     )
 
 
@@ -49,6 +52,8 @@ def _put_together(layout: Any, arrays: Any) -> Any:
     if kind in ("array", "scalar"):
         return arrays[content] if kind == "array" else arrays[content][()]
     parts = [_put_together(part, arrays) for part in content]
+    if kind == "series":
+        return parts[0][0].rename(parts[1])
     return _frame(*parts) if kind == "frame" else {"list": list, "tuple": tuple, "dict": dict}[kind](parts)
 
 

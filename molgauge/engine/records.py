@@ -19,6 +19,8 @@ from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json, Record, jsonable
 
+PACKAGE = Path(__file__).parents[1]  # in a checkout if git tracks it, and not if it is merely installed inside one
+
 Progress = Callable[[str, float], None]  # what is being done, and the fraction of the work behind
 
 
@@ -65,7 +67,8 @@ def provenance(packages: Iterable[str]) -> Json:
             versions[package] = metadata.version(package)
     return {
         "time": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
-        "commit": _commit(),
+        **_state_of(Path.cwd()),
+        "molgauge_checkout": _state_of(PACKAGE) if _git(PACKAGE, "ls-files", "__init__.py") else None,
         "versions": versions,
         "system": platform.platform(),
         "processor": _processor(),
@@ -73,11 +76,19 @@ def provenance(packages: Iterable[str]) -> Json:
     }
 
 
-def _commit() -> str | None:
-    """Return the commit of the repository around the current folder."""
+def _state_of(folder: Path) -> Json:
+    """Return the commit of the repository around a folder, and whether a tracked file differs from it."""
+    commit = _git(folder, "rev-parse", "HEAD")
+    changes = commit and _git(folder, "status", "--porcelain", "--untracked-files=no")
+    return {"commit": commit, "dirty": None if changes is None else bool(changes)}
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
     with suppress(OSError, subprocess.SubprocessError):
-        command = ["git", "rev-parse", "HEAD"]
-        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=5).stdout.strip()
+        command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
+        return (
+            subprocess.run(command, capture_output=True, check=True, timeout=5).stdout.decode(errors="replace").strip()
+        )
     return None
 
 

@@ -53,14 +53,15 @@ def reproduce(targets: Mapping[str, str | bytes], settings: Json, checkpoints: P
         for study in running:
             progress(f"loading {study.entry['name']}", 0)
             study.ask("describe", IMPORT_SECONDS)
+        # Taken now, since the code may be edited or committed during a long run.
+        origin = provenance([*PACKAGES, *(name for study in running for name in study.entry.pop("packages", ()))])
         for turn, study in enumerate(running):
             study.conduct(part_of(progress, turn / len(running), 1 / len(running), f"{study.entry['name']}: "))
     entries = [study.entry for study in running]
     _tell_apart(entries)
     for entry in entries:
         _discard(entry.pop("kept", None))
-    packages = [package for entry in entries for package in entry.pop("packages", ())]
-    return Record("study", {}, settings, [], provenance([*PACKAGES, *packages]), entries)
+    return Record("study", {}, settings, [], origin, entries)
 
 
 class _Running:
@@ -77,6 +78,8 @@ class _Running:
             "seeds": [],
             "seconds": 0.0,
             "resumed": 0,
+            "file": None,
+            "broken_parts": [],
         } | {key: [] for key in ("departures", "claims", "choices", "findings", "data", "tables", "figures")}
 
     def ask(self, request: str, seconds: float) -> None:

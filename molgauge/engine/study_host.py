@@ -14,7 +14,7 @@ from molgauge.engine import fingerprints
 from molgauge.engine.checkpoints import Checkpoints
 from molgauge.engine.conduct import Conduct, declared
 from molgauge.engine.data_read import DataRead
-from molgauge.engine.loading_studies import load_study
+from molgauge.engine.loading_studies import load_study, study_file
 from molgauge.engine.studies import ANSWER, PROGRESS, PROGRESS_SECONDS, Order
 
 _study = cache(load_study)  # so that the one described is the one that runs
@@ -23,7 +23,9 @@ _study = cache(load_study)  # so that the one described is the one that runs
 def describe(order: Order) -> int:
     study = _study(order.target, order.root)
     packages = [need.name for need in study.all_needs if isinstance(need, Package)]
-    return _answer(order, declared(study, order.seed) | {"packages": packages})
+    file = study_file(order.target, order.root)
+    hashed = file and {"name": file.name, "sha256": fingerprints.sha256(file)}
+    return _answer(order, declared(study, order.seed) | {"packages": packages, "file": hashed})
 
 
 def conduct(order: Order) -> int:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ NOT_TESTABLE = "not testable"
 # A paper's figure is one more draw, and falls outside the range of n others 2 times in n + 1. So a miss counts against
 # it only outside the interval that holds one more draw with this probability.
 CONFIDENCE = 0.99
+# A draw is a stray if it lies this many interquartile ranges beyond the quartiles, and in the outer twentieth.
+FENCE, MOST_STRAYS = 3, 0.05
+ENOUGH_TO_SEE_A_GAP = 10  # seeds
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ def judge(claim: Claim, found: Measurement, conditions: Conditions) -> tuple[str
     shortfall = "" if claim.regardless else "; ".join(conditions.departures)
     seeded = conditions.their_seed is not None
     chance = (seeded or found.interval is not None) if claim.chance is None else claim.chance
+    # Seeds that disagree show chance at work, whatever was declared.
+    chance = chance or len({_agrees(claim, value) for value in (found.value, *found.draws)}) > 1
     their_draw = conditions.seed == conditions.their_seed and not conditions.departures
     if not chance or their_draw:
         agrees = _agrees(claim, found.value)
@@ -85,19 +91,68 @@ def _over_seeds(claim: Claim, found: Measurement, conditions: Conditions) -> tup
     spread = f"the range of {len(found.draws)} seeds" if found.draws else "its interval"
     if all(_agrees(claim, end) for end in found.interval):
         return _decided(True, claim, f"throughout {spread}")
+    agreeing, count = sum(_agrees(claim, draw) for draw in found.draws), len(found.draws)
+    if count and agreeing >= CONFIDENCE * count:
+        return _decided(True, claim, f"on {agreeing} of {count} seeds")
+    usual = _without_strays(found.draws)
+    scatter = (min(usual), max(usual)) if usual else found.interval
     if claim.within is None:
-        if _overlaps(claim, found.interval):
+        if _overlaps(claim, scatter):
             return INCONCLUSIVE, f"It agrees over only part of {spread}."
-    elif agrees and not seeded:
-        return _decided(True, claim, "")
-    elif _overlaps(claim, found.interval) or (found.draws and _overlaps(claim, _round_mean(found.draws, 2))):
+    elif 2 * agreeing > count and not seeded:
+        return _decided(True, claim, f"on {agreeing} of {count} seeds")
+    elif _overlaps(claim, _round_mean(usual, 2) if usual else scatter) or _overlaps(claim, scatter):
+        if 2 * agreeing <= count and _is_noise(claim, scatter):
+            return INCONCLUSIVE, f"The published value lies within or near {spread}, which is too wide to say anything."
+        if _in_a_gap(claim, usual):
+            return INCONCLUSIVE, "The seeds fall on both sides of the published value, but none comes near it."
+        if agrees and not (seeded or count):
+            return _decided(True, claim, "")
         return SUPPORTED, "The published value is one random draw, and lies within the scatter of those made here."
+    if reaching := _reaching(claim, found.draws):
+        if reaching >= (1 - CONFIDENCE) * count - 1e-9:
+            return (
+                INCONCLUSIVE,
+                f"It misses on most seeds, but {reaching} of {count} reach or pass the published value.",
+            )
+        where = f"on all but {reaching} of {count} seeds"
+    else:
+        where = f"throughout {spread}"
     if seeded:
         theirs = f"their own run with seed {conditions.their_seed}"
-        return INCONCLUSIVE, f"It misses throughout {spread}, but the authors' figure is from {theirs}."
-    if found.draws and _overlaps(claim, _one_more_draw(found.draws)):
-        return INCONCLUSIVE, f"It misses throughout {spread}, but by no more than chance could explain."
-    return _decided(False, claim, f"throughout {spread}")
+        return INCONCLUSIVE, f"It misses {where}, but the authors' figure is from {theirs}."
+    if usual and _overlaps(claim, _one_more_draw(usual)):
+        return INCONCLUSIVE, f"It misses {where}, but by no more than chance could explain."
+    return _decided(False, claim, where)
+
+
+def _without_strays(draws: Sequence[float]) -> list[float]:
+    """Sort the draws, and drop the few far from the rest, each of which could stretch a range over anything."""
+    if not draws:
+        return []
+    ordered, most = sorted(draws), int(MOST_STRAYS * len(draws))
+    lower, upper = np.quantile(ordered, [0.25, 0.75])
+    low = min(lower - FENCE * (upper - lower), ordered[most])
+    high = max(upper + FENCE * (upper - lower), ordered[-1 - most])
+    return [draw for draw in ordered if low <= draw <= high]
+
+
+def _is_noise(claim: Claim, scatter: tuple[float, float]) -> bool:
+    """Whether the scatter is wider than the published value is large, so that it would support nearly any."""
+    return scatter[1] - scatter[0] > max(map(abs, claim.agreeing)) + (claim.within or 0)
+
+
+def _in_a_gap(claim: Claim, ordered: Sequence[float]) -> bool:
+    """Whether all that agrees lies between two neighbouring draws that are over half the range apart."""
+    least, greatest = claim.agreeing
+    gaps = (above - below for below, above in pairwise(ordered) if below < least and greatest < above)
+    return len(ordered) >= ENOUGH_TO_SEE_A_GAP and 2 * next(gaps, 0) > ordered[-1] - ordered[0]
+
+
+def _reaching(claim: Claim, draws: Sequence[float]) -> int:
+    """Count the draws that agree, or lie beyond what agrees as seen from the others."""
+    least, greatest = claim.agreeing
+    return min(sum(draw >= least for draw in draws), sum(draw <= greatest for draw in draws))
 
 
 def _decided(agrees: bool, claim: Claim, where: str) -> tuple[str, str]:

@@ -19,7 +19,14 @@ SHORT = {
 
 
 def study_text(record: Record) -> str:
-    return paragraphs(*map(_study, record.studies), f"Repeat it: {record.settings['command']}")
+    nothing = "Nothing could be checked: no claim is testable." * nothing_checked(record)
+    return paragraphs(*map(_study, record.studies), nothing, f"Repeat it: {record.settings['command']}")
+
+
+def nothing_checked(record: Record) -> bool:
+    """Whether no study broke, and yet no claim could be tested."""
+    verdicts = {claim["verdict"] for study in record.studies for claim in study["claims"]}
+    return verdicts == {"not testable"} and all(study["status"] == "done" for study in record.studies)
 
 
 def studies_table(studies: Mapping[str, Study | str]) -> str:
@@ -45,7 +52,7 @@ def study_page(study: Study) -> str:
 
 def _study(study: Json) -> str:
     heading = _heading(study["name"], study["title"], study["source"])
-    if study["status"] != "done":
+    if study["status"] != "done" and not study.get("broken_parts"):
         return f"{heading}\nBROKEN. {study['reason']}"
     tally = Counter(claim["verdict"] for claim in study["claims"])
     more = len(study["seeds"]) - 1
@@ -58,6 +65,7 @@ def _study(study: Json) -> str:
         *map(_table, study["tables"]),
         _items("Findings:", study["findings"]),
         _items("Left open by the paper:", (f"{each['question']} {each['choice']}" for each in study["choices"])),
+        f"BROKEN in part. All else is above.\n{study['reason']}" * (study["status"] != "done"),
     )
 
 
@@ -91,7 +99,7 @@ def _table(shown: Json) -> str:
 
 def _cell(value: Any, decimals: int | None) -> str:
     if isinstance(value, float):
-        return f"{value:.6g}" if decimals is None else f"{value:.{decimals}f}"
+        return f"{value:.6g}" if decimals is None else f"{value:z.{decimals}f}"
     return "" if value is None else str(value)
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 import signal
@@ -91,6 +92,8 @@ def test_a_claim_that_fails_is_a_result(project):
     claims = [(c["published"], c["measured"], c["verdict"]) for c in record["studies"][0]["claims"]]
     assert claims == [(1, 1, "reproduced"), (2, 1, "not reproduced")]
     assert record["settings"]["command"] == "molgauge reproduce 'my studies.py:good' --scale full"
+    digest = hashlib.sha256(Path("my studies.py").read_bytes()).hexdigest()
+    assert f"my studies.py, SHA-256 {digest}" in Path("out/report.md").read_text(encoding="utf-8")
     assert all("It is 2" in Path("out", name).read_text(encoding="utf-8") for name in ("index.html", "report.md"))
 
 
@@ -109,10 +112,35 @@ def test_broken_studies_exit_1_and_the_others_are_reported(project):
 
 def test_a_wrong_call_exits_2_before_any_work(project):
     project.write("mine.py", LONG)
-    for wrong, message in [(["mine.py:lng"], "Did you mean 'long'"), (["--out", "mine.py"], "not a folder")]:
+    project.write("notes/report.md", "mine")
+    project.write("wrong.py", "from molgauge import Claim\nClaim('c', tolerance=1)")
+    for wrong, message in [
+        (["mine.py:lng"], "Did you mean 'long'"),
+        (["wrong.py:s"], "'tolerance'. It takes: text, published"),
+        (["--out", "mine.py"], "not a folder"),
+        (["--out", "notes"], "did not write"),
+    ]:
         result = project.run("reproduce", "mine.py:short", *wrong)
         assert (result.returncode, result.stdout, Path("log").exists()) == (2, "", False)
         assert message in result.stderr
+
+
+def test_nothing_testable_exits_2_and_a_broken_part_exits_1(project):
+    project.write(
+        "mine.py",
+        """
+        from molgauge import Claim, Package, Study
+        parts = lambda scale, seed, data: {}, [Claim("c", measure=len, at_most=1)]
+        lacking = Study("lacking", *parts, needs=[Package("no_such")])
+        typo = Study("typo", *parts, figures=[lambda tables: tables["zz"]])
+        """,
+    )
+    for name, status, shown in [
+        ("lacking", 2, ["Nothing could be checked", "pip install no_such"]),
+        ("typo", 1, ["1 supported", "In figure 1: KeyError"]),
+    ]:
+        result = project.run("reproduce", f"mine.py:{name}")
+        assert (result.returncode, [text for text in shown if text not in result.stdout]) == (status, [])
 
 
 def test_interrupted_run_leaves_no_process_and_resumes_once(project):

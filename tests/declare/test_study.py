@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from molgauge import Claim, Series, Study, UsageError
+from molgauge import Claim, DataSet, Package, Series, Study, Table, UsageError
 
 CLAIM = Claim("c", published=1, measure=len, within=0)
 
@@ -18,6 +18,10 @@ CLAIM = Claim("c", published=1, measure=len, within=0)
         ({"published": 1, "measure": len, "within": -1}, "from 0 up"),
         ({"published": 1, "measure": len, "within": 1, "at_most": 2}, "not both"),
         ({"measure": len, "at_least": 3, "at_most": 2}, "at_least above at_most"),
+        ({"untestable": "No.", "needs": DataSet("a", "b")}, "takes needs="),
+        ({"untestable": "No.", "needs": ["torch"]}, "takes needs="),
+        ({"untestable": "No.", "regardless": True}, "regardless as text"),
+        ({"untestable": "No.", "chance": "yes"}, "chance="),
     ],
 )
 def test_claim_must_say_how_it_is_judged(terms, message):
@@ -34,11 +38,21 @@ def test_claim_must_say_how_it_is_judged(terms, message):
         ({"needs": ["torch"]}, "Package"),
         ({"paper_scale": "huge"}, "paper_scale"),
         ({"repeats": 0}, "repeats"),
+        ({"repeats": "5"}, "repeats"),
+        ({"seed": -1}, "seed="),
+        ({"tables": ["t"]}, "tables="),
+        ({"tables": {"t": "Title"}}, "tables="),
     ],
 )
 def test_study_is_checked_when_declared(change, message):
     with pytest.raises(UsageError, match=message):
         Study("s", **{"experiment": lambda scale, seed, data: {}, "claims": [CLAIM]} | change)
+
+
+def test_tables_and_needs_are_checked_when_declared():
+    for wrong in lambda: Table("T", 3), lambda: Table("T", decimals=-1), lambda: Package(math), lambda: DataSet("a", 1):
+        with pytest.raises(UsageError):
+            wrong()
 
 
 def test_study_can_be_called_directly():

@@ -27,6 +27,8 @@ def test_values_come_back_as_they_went_in(tmp_path):
     frame = pd.DataFrame({"n": [8, 9], "model": ["a", "b"], "error": np.float32([0.1, np.nan]), "ok": [True, False]})
     for each in frame, frame.set_index("n"), frame.set_index(["n", "model"]):
         pd.testing.assert_frame_equal(round_trip(each, tmp_path), each)
+        for series in each.error, each.error.rename(None):
+            pd.testing.assert_series_equal(round_trip(series, tmp_path), series)
 
 
 @pytest.mark.parametrize("value", [object(), np.array([print]), {1}])

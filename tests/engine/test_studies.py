@@ -99,7 +99,7 @@ def test_tables_and_figures_become_data():
     entry = conducted(Study("s", lambda scale, seed, data: results, [CLAIM], figures=[long_curve]))
     shown = {table["name"]: (table["columns"], table["rows"]) for table in entry["tables"]}
     assert shown == {
-        "frame": (["model", "error"], [["linear", 0.333333]]),
+        "frame": (["model", "error"], [["linear", 1 / 3]]),
         "rows": (["n"], [[8]]),
         "columns": (["n"], [[1], [2]]),
     }
@@ -107,7 +107,68 @@ def test_tables_and_figures_become_data():
     x = figure["panels"][0]["series"][0]["x"]
     assert (figure["name"], len(x), x[0], x[-1]) == ("long-curve", 1000, 0, 4999)
     chosen = Study("s", lambda scale, seed, data: results, [CLAIM], tables={"frame": Table("Errors", decimals=2)})
-    assert [table["rows"] for table in conducted(chosen)["tables"]] == [[["linear", 0.33]]]
+    assert [table["rows"] for table in conducted(chosen)["tables"]] == [[["linear", 1 / 3]]]
+
+
+def test_steps_side_by_side_cannot_share_a_name_but_nested_ones_can():
+    with pytest.raises(UsageError, match="two steps are named 'fit'"):
+        conducted(Study("s", lambda scale, seed, data, run: [run.step("fit", int) for _ in range(2)], [CLAIM]))
+
+    def nested(scale, seed, data, run):
+        return run.step("outer", lambda: run.step("fit", lambda: 1)) + run.step("fit", lambda: 10)
+
+    study, store = Study("s", nested, [Claim("c", published=11, measure=float, within=0)]), Memory()
+    assert [conducted(study, store=store)["claims"][0]["measured"] for _ in range(2)] == [11, 11]
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_a_part_that_breaks_costs_only_itself(repeats):
+    def typo(tables):
+        return tables["zz"]
+
+    study = Study(
+        "s",
+        lambda scale, seed, data: {"t": [{"n": 1}], "left out": None},
+        [CLAIM, Claim("typo", measure=typo, at_most=1), Claim("text", measure=str, at_most=1)],
+        tables={name: Table(name) for name in ("tt", "t", "left out")},
+        figures=[typo, lambda tables: Figure("F", [])],
+        findings=[lambda tables: "Fine.", typo],
+        repeats=repeats,
+    )
+    entry = conducted(study)
+    assert (entry["status"], verdicts(entry)) == ("broken", ["reproduced", "not testable", "not testable"])
+    assert [len(entry[key]) for key in ("tables", "figures", "findings")] == [1, 1, 1]
+    measures = ["the measure of 'typo'", "the measure of 'text'"]
+    assert entry["broken_parts"] == [*measures, "finding 2 (typo)", "the table tt", "figure 1 (typo)"]
+    assert "KeyError: 'zz'" in entry["reason"]
+
+
+def test_a_lone_miss_is_tried_on_further_seeds():
+    def judged(experiment, published, **terms):
+        claim = Claim("c", published=published, measure=float, within=1e-4, **terms)
+        entry = conducted(Study("s", lambda scale, seed, data: experiment(seed), [claim]))
+        return verdicts(entry)[0], entry["claims"][0]["interval"] is not None, len(entry["seeds"])
+
+    def draw(seed):
+        return np.random.default_rng(seed).normal(10, 0.1)
+
+    assert judged(draw, 10) == ("supported", True, 10)
+    assert judged(draw, 20) == ("not reproduced", True, 10)
+    assert judged(lambda seed: 1, 2) == ("not reproduced", False, 5)
+    assert judged(lambda seed: 1, 2, chance=False) == ("not reproduced", False, 1)
+    assert judged(lambda seed: 1, 1) == ("reproduced", False, 1)
+    assert judged({3: 1}.__getitem__, 2)[0] == "inconclusive"
+
+
+def test_out_is_checked_first_and_a_record_outlives_its_report(project):
+    project.write("site/index.html", "mine")
+    with pytest.raises(UsageError, match=r"did not write: site/index\.html"):
+        molgauge.reproduce("no_such.module:study", out="site")
+    project.write("out/tables/s-claims.csv", "mine")
+    project.write(".molgauge/unreported.json", "earlier")
+    with pytest.raises(UsageError, match=r"s-claims\.csv"):
+        molgauge.reproduce(Study("s", lambda scale, seed, data: {}, [CLAIM]), out="out")
+    assert Record.load(".molgauge/unreported-2.json").passed
 
 
 def test_study_in_memory_with_data_from_the_environment(project, monkeypatch):
@@ -141,6 +202,7 @@ def test_study_in_memory_with_data_from_the_environment(project, monkeypatch):
         ([], {"seed": -1}, "from 0 up"),
         ([], {"data": "nowhere"}, "no data folder"),
         (["no_such.module:study"], {}, "no module no_such"),
+        (["molgauge.catalog.chain.study:chain"], {}, "unknown study in .* Choose from: chain_size$"),
         (["math:sqrt"], {}, "not a molgauge.Study"),
     ],
 )

@@ -46,7 +46,8 @@ def verdict(terms, result, conditions):
         (NEAR | {"chance": False}, 11, OTHER_SEED, NOT_REPRODUCED),
         # They gave no seed.
         (NEAR | {"chance": True}, 11, FULL, INCONCLUSIVE),
-        (NEAR, [9, 10, 11], FULL, REPRODUCED),
+        (NEAR, [9, 10, 10.05], FULL, REPRODUCED),
+        (NEAR, [9, 10, 11], FULL, SUPPORTED),
         (NEAR, SCATTERED, FULL, SUPPORTED),
         (NEAR, SCATTERED, REDUCED, INCONCLUSIVE),
         (NEAR, FAR, FULL, NOT_REPRODUCED),
@@ -59,6 +60,19 @@ def verdict(terms, result, conditions):
         (BOUND, [8, 9, 11], REDUCED, INCONCLUSIVE),
         (BOUND, FAR, FULL, NOT_REPRODUCED),
         ({"at_least": 10}, FAR, FULL, REPRODUCED),
+        # Neither a stray seed nor mere noise supports a claim.
+        (NEAR, [12] * 19 + [8], FULL, INCONCLUSIVE),
+        (NEAR, [12] * 199 + [8], FULL, NOT_REPRODUCED),
+        (NEAR, [0, 20] * 10, FULL, INCONCLUSIVE),
+        (NEAR, [9, 11] * 10, FULL, INCONCLUSIVE),
+        (NEAR | {"chance": False}, [0, 20] * 10, FULL, INCONCLUSIVE),
+        (NEAR, list(range(-50, 71)), FULL, INCONCLUSIVE),
+        (NEAR, Estimate(50, -100, 200), FULL, INCONCLUSIVE),
+        (NEAR, Estimate(10, -100, 200), FULL, INCONCLUSIVE),
+        (NEAR, Estimate(10, 9, 11), FULL, REPRODUCED),
+        (BOUND, [20] * 199 + [9], FULL, NOT_REPRODUCED),
+        (BOUND, [20] * 19 + [9], FULL, INCONCLUSIVE),
+        (BOUND, [9] * 199 + [20], FULL, REPRODUCED),
     ],
 )
 def test_verdict(terms, result, conditions, expected):

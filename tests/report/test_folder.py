@@ -47,6 +47,22 @@ def test_new_report_removes_the_old_ones_files_and_no_others(tmp_path):
     assert [name for name in contents(tmp_path) if "/" in name and "toy" not in name] == ["tables/mine.csv"]
 
 
+@pytest.mark.parametrize("name", ["index.html", "report.md", "record.json", "tables/walks-claims.csv"])
+def test_a_file_that_molgauge_did_not_write_is_not_replaced(tmp_path, name):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(UsageError, match=f"did not write: .*{name}"):
+        write_report([samples.study()], tmp_path)
+    assert contents(tmp_path) == {name: b"{}"}
+
+
+def test_a_replaced_record_is_kept_unless_the_new_report_holds_it(tmp_path):
+    study, check = samples.study(), samples.check()
+    kept = [write_report(records, tmp_path) for records in ([study], [study], [check], [check, study], [study])]
+    assert [path and path.name for path in kept] == [None, None, "earlier-record.json", None, "earlier-record-2.json"]
+    assert (load_records(kept[2]), load_records(kept[4])) == ([study], [check, study])
+
+
 def test_full_disk_leaves_the_old_report_whole(tmp_path, monkeypatch):
     def full(path, text):
         raise OSError("No space left on device")

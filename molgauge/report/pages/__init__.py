@@ -5,6 +5,7 @@ write a document in one format each, and know nothing of records. `folder` puts 
 """
 
 from molgauge.report.pages.folder import write_report
+from molgauge.report.pages.ownership import require_replaceable
 from molgauge.report.pages.stored import load_records
 
-__all__ = ["load_records", "write_report"]
+__all__ = ["load_records", "require_replaceable", "write_report"]

@@ -13,7 +13,8 @@ def provenance(record: Record) -> list[Block]:
     cores = f", {counted(origin['cores'], 'core')}" if origin["cores"] else ""
     pairs = [
         ("Run at", origin["time"].replace("T", " ").replace("+00:00", " UTC")),
-        ("Commit", origin["commit"] or "none: it was not run in a git repository"),
+        ("Commit of the working folder", _commit(origin) or "none: it was not run in a git repository"),
+        ("Commit of molgauge", _commit(origin.get("molgauge_checkout") or {})),
         ("Versions", ", ".join(f"{package} {version}" for package, version in origin["versions"].items())),
         ("Hardware", origin["processor"] + cores),
         ("System", origin["system"]),
@@ -22,11 +23,18 @@ def provenance(record: Record) -> list[Block]:
         pairs += [pair for study in record.studies for pair in _of_study(study, len(record.studies) > 1)]
     elif "seed" in record.settings:
         pairs.append(("Seed", str(record.settings["seed"])))
-    return [Facts(pairs), *repeating(record)]
+    return [Facts([(label, value) for label, value in pairs if value]), *repeating(record)]
+
+
+def _commit(state: Json) -> str:
+    remark = {True: ", with uncommitted changes", False: ", with no tracked file changed", None: ""}[state.get("dirty")]
+    return state["commit"] + remark if state.get("commit") else ""
 
 
 def _of_study(study: Json, one_of_several: bool) -> list[tuple[str, str]]:
+    file = study.get("file")
     pairs = [
+        ("Study file", f"{file['name']}, SHA-256 {file['sha256']}" if file else ""),
         ("Scale", f"{study['scale']}, in {duration(study['seconds'])}"),
         ("Seed", "none" if study["seed"] is None else str(study["seed"])),
         *[("All seeds used", _runs(study["seeds"]))] * (study["seeds"] not in ([], [study["seed"]])),

@@ -1,9 +1,11 @@
 """A report's record.json: the record itself, or a bundle of several, from which the same report can be drawn again."""
 
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 
 from molgauge.declare.errors import UsageError
@@ -19,6 +21,12 @@ def save_records(records: Sequence[Record], path: Path) -> None:
     else:
         bundle = {"format": BUNDLE, "version": VERSION, "records": [jsonable(asdict(record)) for record in records]}
         write_atomically(path, json.dumps(bundle, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def unused(path: Path) -> Path:
+    """Return this path, or else the first of name-2, name-3 and so on that nothing has."""
+    numbered = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(each for each in numbered if not os.path.lexists(each))
 
 
 def load_records(path: Path) -> list[Record]:

@@ -44,7 +44,8 @@ def study_chapter(study: Json, names: Names) -> Chapter:
     if departures := study.get("departures"):
         glance.append(Paragraph(f"This run departs from the source: {'; '.join(departures)}."))
     if study["status"] != "done":
-        glance += [Tally([Cell("the study broke", tone="bad")]), Listing(study["reason"], wraps=True)]
+        what = "part of the study broke" if study.get("broken_parts") else "the study broke"
+        glance += [Tally([Cell(what, tone="bad")]), Listing(study["reason"], wraps=True)]
     if claims:
         glance += [_tally(claims), _claims(claims, names(name, "claims"))]
     details: list[Block] = [_table(table, names(name, table["name"])) for table in study["tables"]]

@@ -42,7 +42,8 @@ def test_printed_digits_tables_and_figures(monkeypatch):
     require_printed_digits(entry)
     errors, over_seeds, _ = entry["tables"]
     assert errors["columns"] == ["model", "in range", "longer"]
-    assert errors["rows"][::2] == [["linear", 16.571, 72.159], ["scaling", 0.143, 0.555]]
+    printed = [[model, round(near, 3), round(far, 3)] for model, near, far in errors["rows"][::2]]
+    assert printed == [["linear", 16.571, 72.159], ["scaling", 0.143, 0.555]]
     assert len(over_seeds["rows"]) == 18
     assert all(least <= median <= greatest for *_, median, least, greatest in over_seeds["rows"])
     assert len(entry["figures"]) == 7

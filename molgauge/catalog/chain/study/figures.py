@@ -41,15 +41,25 @@ def distributions(results: Results) -> Figure:
 def short_chains(results: Results) -> Figure:
     samples = results["tutorial"].samples
     n = np.unique(np.geomspace(1, samples.segments.max(), 80).round().astype(int))
-    ratio, reach = 6 * samples.rg2.mean / samples.segments, 1.96 * 6 * samples.rg2.error / samples.segments
+    ratio = 6 * samples.rg2.mean / samples.segments
     series = [
         Series("line", n, [6 * mean_rg2(each) / each for each in n], "exact"),
-        Series("points", samples.segments, ratio, "sampled", low=ratio - reach, high=ratio + reach),
+        Series("points", samples.segments, ratio, "sampled"),
         Series("dashed", n[[0, -1]], [1, 1], "long-chain limit"),
+    ]
+    # The intervals get a panel of their own, since on the scale of the ratio they are no larger than the markers.
+    exact = np.array([mean_rg2(each) for each in samples.segments])
+    off, reach = 100 * (samples.rg2.mean / exact - 1), 100 * 1.96 * samples.rg2.error / exact
+    residuals = [
+        Series("dashed", n[[0, -1]], [0, 0], "exact"),
+        Series("points", samples.segments, off, "sampled", low=off - reach, high=off + reach),
     ]
     return Figure(
         "Short chains and the long-chain limit",
-        [Panel(series, SEGMENTS, "⟨Rg²⟩ / (N b² / 6)", x_log=True)],
+        [
+            Panel(series, SEGMENTS, "⟨Rg²⟩ / (N b² / 6)", x_log=True),
+            Panel(residuals, SEGMENTS, "sampled ⟨Rg²⟩ less exact, %", x_log=True),
+        ],
         "The exact ratio is (N + 2) / (N + 1). Bars are 95% intervals of the sampled means.",
     )
 
