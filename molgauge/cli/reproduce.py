@@ -27,7 +27,6 @@ def reproduce(
     A claim that fails is a result, and exits 0; a study that breaks exits 1; if no claim is testable, it exits 2. After
     an interruption, the same command resumes.
     """
-    from molgauge.report.studies import nothing_checked
     from molgauge.study_api import report_or_rescue, require_room
 
     # The report is a step of its own here, so that the verdicts are printed even if it fails.
@@ -40,4 +39,4 @@ def reproduce(
             print(f"The report is {out / 'index.html'}", file=sys.stderr)
     finally:
         print(molgauge.summary(record))
-    raise Exit(2 if nothing_checked(record) else record.exit_status)
+    raise Exit(record.exit_status)

@@ -43,7 +43,9 @@ class Record:
         A paper's claim that fails is a result, so studies give 1 only if one of them broke.
         """
         if self.kind == "study":
-            return int(any(study["status"] != "done" for study in self.studies))
+            if any(study["status"] != "done" for study in self.studies):
+                return 1
+            return 2 * ({claim["verdict"] for study in self.studies for claim in study["claims"]} == {"not testable"})
         verdicts = {entry["verdict"] for entry in self.implementations if entry["decides"]}
         if "error" in verdicts:
             return 2

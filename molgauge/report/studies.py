@@ -19,14 +19,8 @@ SHORT = {
 
 
 def study_text(record: Record) -> str:
-    nothing = "Nothing could be checked: no claim is testable." * nothing_checked(record)
+    nothing = "Nothing could be checked: no claim is testable." * (record.exit_status == 2)
     return paragraphs(*map(_study, record.studies), nothing, f"Repeat it: {record.settings['command']}")
-
-
-def nothing_checked(record: Record) -> bool:
-    """Whether no study broke, and yet no claim could be tested."""
-    verdicts = {claim["verdict"] for study in record.studies for claim in study["claims"]}
-    return verdicts == {"not testable"} and all(study["status"] == "done" for study in record.studies)
 
 
 def studies_table(studies: Mapping[str, Study | str]) -> str:
