@@ -129,4 +129,6 @@ def _verify(lane: Lane, args: Args, answer: Values, called_with: Args) -> None:
             lane.wrong = "it gave the same answer for another seed"
         lane.seen.append(sample)
     if not lane.wrong and (found := method.objection(lane.candidate.judge, args, answer)):
-        lane.broken, lane.wrong, lane.wrong_on = found[0], found[1].reason, called_with
+        lane.broken, objection = found
+        worst = "" if objection.allowed is None else f", by up to {objection.measurement.discrepancy.max():.2g}"
+        lane.wrong, lane.wrong_on = objection.reason + worst, called_with

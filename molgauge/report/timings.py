@@ -16,10 +16,11 @@ def bench_text(record: Record) -> str:
     absent = [f"{e['name']} did not run: {e['reason']}" for e in record.implementations if not e["timings"]]
     clean = [entry["name"] for entry in timed if all(not row["failure"] for row in entry["laws"])]
     unit, settings = record.method["unit"], record.settings
+    has_errors = any(row.get("mean_error") is not None for entry in timed for row in entry["timings"])
+    error = f" Error is the mean distance from the exact answer{f', in {unit}' * bool(unit)}."
     legend = (
         f"Time is the median for one call, ± half its 95% interval; ratio is to the fastest that is right.\n"
-        f"Error is the mean distance from the exact answer{f', in {unit}' * bool(unit)}; "
-        f"memory is the peak that one call adds.\n"
+        f"Memory is the peak that one call adds.{error * has_errors}\n"
         f"{counted(settings['threads'], 'thread')} of {record.provenance['processor']}. Seed {settings['seed']}."
     )
     return paragraphs(
