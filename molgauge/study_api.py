@@ -79,9 +79,10 @@ def _data_folder(given: Place | None) -> str | None:
     if not folder:
         return None
     path = Path(folder).expanduser()
-    if not path.is_dir():
-        raise UsageError(f"there is no data folder {path}{'' if given else ', which MOLGAUGE_DATA names'}")
-    return str(path.resolve())
+    if given and not path.is_dir():
+        raise UsageError(f"there is no data folder {path}")
+    # A stale variable must not stop a study that needs no data. One that does says what it lacks.
+    return str(path.resolve()) if path.is_dir() else None
 
 
 def _targets(studies: Sequence[str | Study]) -> dict[str, str | bytes]:

@@ -14,6 +14,11 @@ def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="how many seeds each faulty and sound subject is tried on")
 
 
+def pytest_configure():
+    if folder := os.environ.get("MOLGAUGE_DATA"):  # tests change folder
+        os.environ["MOLGAUGE_DATA"] = str(Path(folder).resolve())
+
+
 class Project:
     """A throwaway project, with the toy method installed as a plugin."""
 

@@ -171,6 +171,14 @@ def test_out_is_checked_first_and_a_record_outlives_its_report(project):
     assert Record.load(".molgauge/unreported-2.json").passed
 
 
+def test_stale_data_variable_stops_only_the_claims_that_need_data(project, monkeypatch):
+    monkeypatch.setenv("MOLGAUGE_DATA", "nowhere")
+    needs = [[], [DataSet("table.csv", "write it")]]
+    claims = [Claim(f"needs {len(each)}", published=1, measure=float, within=0, needs=each) for each in needs]
+    record = molgauge.reproduce(Study("s", lambda scale, seed, data: 1, claims), scale="full")
+    assert record.to_frame()["verdict"].tolist() == ["reproduced", "not testable"]
+
+
 def test_study_in_memory_with_data_from_the_environment(project, monkeypatch):
     for name, text in {"declared.txt": "1", "read.txt": "2.5", "unused.txt": "3"}.items():
         project.write(f"data/{name}", text)
