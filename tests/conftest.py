@@ -14,11 +14,6 @@ def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="how many seeds each faulty and sound subject is tried on")
 
 
-def pytest_configure():
-    if folder := os.environ.get("MOLGAUGE_DATA"):  # tests change folder
-        os.environ["MOLGAUGE_DATA"] = str(Path(folder).resolve())
-
-
 class Project:
     """A throwaway project, with the toy method installed as a plugin."""
 
@@ -52,6 +47,7 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("MOLGAUGE_DATA", raising=False)
     made = Project(tmp_path)
     monkeypatch.syspath_prepend(tmp_path / "site")
     return made
