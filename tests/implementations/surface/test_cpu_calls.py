@@ -114,6 +114,7 @@ def test_a_million_atoms_take_under_400_megabytes():
 
 
 @pytest.mark.parametrize(("name", "features"), [("generic", ""), ("haswell", "+avx,+avx2,+fma,+popcnt")])
+@pytest.mark.slow
 def test_other_cpus(name, features):
     """Each takes a compilation the first time."""
     binding = pytest.importorskip("llvmlite.binding")
