@@ -18,7 +18,7 @@ from molgauge.engine import failures
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt
 from molgauge.engine.check import LATER_SHRINK_SECONDS, examine, explained, law_row
-from molgauge.engine.examination import BRIEF, Tally
+from molgauge.engine.examination import BRIEF, SMALL_ONLY, Tally
 from molgauge.engine.records import Progress, new_entry, new_record, part_of
 from molgauge.engine.timing import Lane, race
 from molgauge.engine.worker import usable_cores
@@ -44,7 +44,8 @@ def bench(
             if entry["verdict"] == "passed":
                 candidate = workers.enter_context(Candidate(method, implementation, settings["timeout"], cores))
                 report = part_of(progress, position / 2 / len(entries), 0.5 / len(entries))
-                examine(candidate, entry, settings["seed"], BRIEF, report, explain=False)
+                bystander = implementation.role == "plain" and implementation.name not in named
+                examine(candidate, entry, settings["seed"], SMALL_ONLY if bystander else BRIEF, report, explain=False)
                 candidate.pause()
                 runners += [(candidate, entry)] * (entry["verdict"] != "error")
             if entry["verdict"] == "error" and implementation.name in named:

@@ -1,9 +1,10 @@
 """Puts one implementation through its method's laws."""
 
+import math
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -27,9 +28,11 @@ class Effort:
     draws: int | None  # a further cap on inputs of each kind
     skips: Tag
     patient: bool  # whether stretch inputs get the full time limit
+    largest: float = math.inf  # items in an input
 
 
 BRIEF = Effort(passes=1, draws=2, skips=Tag.STRETCH | Tag.RACY | Tag.LARGE | Tag.INVALID, patient=False)
+SMALL_ONLY = replace(BRIEF, largest=150)
 USUAL = Effort(passes=1, draws=None, skips=Tag(0), patient=False)
 THOROUGH = Effort(passes=5, draws=None, skips=Tag(0), patient=True)
 
@@ -109,6 +112,9 @@ class Examination:
         """Attempt a case and count it. Return the violation if it is the first of its law."""
         if case.kind in self._deadly_kinds or case.kind in self._beyond_reach:
             tally.left_out[case.kind] = self._beyond_reach.get(case.kind, "such input ended its worker")
+            return None
+        if case.args and self.candidate.method.size(*case.args) > self.effort.largest:
+            tally.left_out[case.kind] = "too large for a brief check"
             return None
         try:
             warm_up(self.candidate)
