@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from molgauge.api import bench, check, get, replay
     from molgauge.declare.accuracy import Accuracy
+    from molgauge.declare.arguments import Seed
     from molgauge.declare.claim import Claim, Estimate
     from molgauge.declare.errors import UsageError
     from molgauge.declare.exhibits import Figure, Panel, Series, Table
     from molgauge.declare.implementation import Implementation
+    from molgauge.declare.inputs import Tag, input_kind
+    from molgauge.declare.judge import Measurement
+    from molgauge.declare.law import Law, audit, law
+    from molgauge.declare.method import Method, Workload
     from molgauge.declare.needs import DataSet, NotTestable, Package
     from molgauge.declare.record import Record
     from molgauge.declare.run import Run
     from molgauge.declare.study import Study
+    from molgauge.declare.symmetry import Changed, Transform, invariant
     from molgauge.report.pages import write_report
     from molgauge.report.terminal import summary
     from molgauge.study_api import reproduce
@@ -21,23 +27,35 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Accuracy",
+    "Changed",
     "Claim",
     "DataSet",
     "Estimate",
     "Figure",
     "Implementation",
+    "Law",
+    "Measurement",
+    "Method",
     "NotTestable",
     "Package",
     "Panel",
     "Record",
     "Run",
+    "Seed",
     "Series",
     "Study",
     "Table",
+    "Tag",
+    "Transform",
     "UsageError",
+    "Workload",
+    "audit",
     "bench",
     "check",
     "get",
+    "input_kind",
+    "invariant",
+    "law",
     "replay",
     "reproduce",
     "summary",
@@ -46,20 +64,32 @@ __all__ = [
 
 _HOMES = {
     "Accuracy": "declare.accuracy",
+    "Changed": "declare.symmetry",
     "Claim": "declare.claim",
     "DataSet": "declare.needs",
     "Estimate": "declare.claim",
     "Figure": "declare.exhibits",
     "Implementation": "declare.implementation",
+    "Law": "declare.law",
+    "Measurement": "declare.judge",
+    "Method": "declare.method",
     "NotTestable": "declare.needs",
     "Package": "declare.needs",
     "Panel": "declare.exhibits",
     "Record": "declare.record",
     "Run": "declare.run",
+    "Seed": "declare.arguments",
     "Series": "declare.exhibits",
     "Study": "declare.study",
     "Table": "declare.exhibits",
+    "Tag": "declare.inputs",
+    "Transform": "declare.symmetry",
     "UsageError": "declare.errors",
+    "Workload": "declare.method",
+    "audit": "declare.law",
+    "input_kind": "declare.inputs",
+    "invariant": "declare.symmetry",
+    "law": "declare.law",
     "reproduce": "study_api",
     "summary": "report.terminal",
     "write_report": "report.pages",

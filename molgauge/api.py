@@ -13,13 +13,14 @@ from molgauge.declare import defaults
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.errors import UsageError
+from molgauge.declare.implementation import Implementation
+from molgauge.declare.loading import load
 from molgauge.declare.method import Method
 from molgauge.declare.record import Record, reading_stored
 from molgauge.declare.registry import Registry, Target
 from molgauge.engine import bench as benching
 from molgauge.engine import check as checking
 from molgauge.engine import replay as replaying
-from molgauge.engine.loading import load
 from molgauge.engine.records import settled
 from molgauge.report.progress import shown
 
@@ -32,9 +33,7 @@ def get(method: str, implementation: str = "cpu") -> Callable[..., Any]:
     >>> get("sasa", "reference")([[0, 0, 0]], [1.7], 1.4).round(6).tolist()
     [120.762822]
     """
-    registry = Registry(catalog.methods())
-    declared = registry.method(method)
-    (found,) = registry.resolve(declared, [implementation], Accuracy())
+    declared, found = _built_in(method, implementation) or _resolved(method, implementation)
     if found.missing:
         raise UsageError(f"{found.name} is {found.missing}")
     function = load(found.target, found.root) if isinstance(found.target, str) else found.target
@@ -120,7 +119,18 @@ def replay(
     registry, declared = _found(name)
     instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
     with shown(progress) as report:
-        return replaying.replay(registry, declared, stored, instead, settled(None, timeout)["timeout"], report)
+        return replaying.replay(declared, stored, instead, settled(None, timeout)["timeout"], report)
+
+
+def _built_in(method: str, name: str) -> tuple[Method, Implementation] | None:
+    """Look without reading the project, whose own files may be the ones that are asking."""
+    pairs = ((owner, each) for owner in catalog.methods() if owner.name == method for each in owner.implementations)
+    return next((pair for pair in pairs if pair[1].name == name), None)
+
+
+def _resolved(method: str, name: str) -> tuple[Method, Implementation]:
+    registry, declared = _found(method)
+    return declared, registry.resolve(declared, [name], Accuracy())[0]
 
 
 def _found(method: str | Method) -> tuple[Registry, Method]:

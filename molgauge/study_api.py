@@ -12,6 +12,7 @@ import cloudpickle
 from molgauge.catalog import studies as catalog
 from molgauge.declare import defaults
 from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.project import Project
 from molgauge.declare.record import Record
 from molgauge.declare.study import SCALES, Study
 from molgauge.engine import studies as engine
@@ -42,12 +43,14 @@ def reproduce(
     if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
         raise UsageError(f"the seed must be a whole number from 0 up, not {seed!r}")
     seed, folder = None if seed is None else int(seed), _data_folder(data)
-    targets = _targets(studies or list(catalog.studies()))
+    project = Project.around(Path.cwd())
+    declared = catalog.studies(project)
+    targets = _targets(studies or list(declared), declared)
     settings = {"scale": scale, "seed": seed, "data": folder, "command": _command(targets, scale, seed, folder)}
     if out is not None:
         require_room(Path(out))
     with shown(progress) as report:
-        record = engine.reproduce(targets, settings, Path(checkpoints), report)
+        record = engine.reproduce(targets, settings, Path(checkpoints), report, project.studies)
     if out is not None:
         report_or_rescue(record, Path(out))
     return record
@@ -85,9 +88,8 @@ def _data_folder(given: Place | None) -> str | None:
     return str(path.resolve()) if path.is_dir() else None
 
 
-def _targets(studies: Sequence[str | Study]) -> dict[str, str | bytes]:
+def _targets(studies: Sequence[str | Study], declared: dict[str, str]) -> dict[str, str | bytes]:
     """Map what each study was called to what a worker can load."""
-    declared = catalog.studies()
     targets: dict[str, str | bytes] = {}
     for position, study in enumerate(studies, 1):
         if isinstance(study, Study):

@@ -11,12 +11,16 @@ from molgauge.declare.method import Method
 
 
 def methods() -> list[Method]:
-    """Return our methods, and those that installed packages offer under the entry point `molgauge.methods`."""
-    return [
+    """Return our methods, and what installed packages offer as `molgauge.methods` and `molgauge.laws`."""
+    ours = [
         sasa,
         rg,
         random_chains,
         mlp_gradient,
         split,
-        *(entry.load() for entry in entry_points(group="molgauge.methods")),
+    ]
+    laws = entry_points(group="molgauge.laws")
+    return [
+        method.with_laws(entry.load() for entry in laws if entry.name == method.name)
+        for method in (*ours, *(entry.load() for entry in entry_points(group="molgauge.methods")))
     ]

@@ -18,25 +18,26 @@ def show(name: Annotated[str | None, Argument(metavar="[METHOD|STUDY]", help="De
     from molgauge.report.listing import method_page, methods_table
     from molgauge.report.studies import studies_table, study_page
 
-    registry, targets = Registry(catalog.methods()), studies()
+    registry = Registry(catalog.methods())
+    targets, root = studies(registry.project), str(registry.project.root)
     if name is None:
-        loaded = {study: _loaded(target) for study, target in targets.items()}
+        loaded = {study: _loaded(target, root) for study, target in targets.items()}
         print(methods_table(registry), studies_table(loaded), sep="\n\n")
     elif name in registry.methods:
         print(method_page(registry, registry.method(name)))
     elif name not in targets:
         raise unknown("method or study", name, [*registry.methods, *targets])
-    elif isinstance(study := _loaded(targets[name]), str):
+    elif isinstance(study := _loaded(targets[name], root), str):
         raise UsageError(f"{name} {study}")
     else:
         print(study_page(study))
 
 
-def _loaded(target: str) -> "Study | str":
+def _loaded(target: str, root: str) -> "Study | str":
     """Return the study, or why it cannot be loaded."""
     from molgauge.engine.loading_studies import load_study
 
     try:
-        return load_study(target, ".")
+        return load_study(target, root)
     except Exception as error:
         return f"cannot be loaded: {error}"

@@ -1,89 +1,89 @@
-"""Implementations that a project declares in molgauge.toml or pyproject.toml."""
+"""Turns a project's entries into the methods, laws and implementations that they declare."""
 
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import Implementation
+from molgauge.declare.loading import find
 from molgauge.declare.method import Method
+from molgauge.declare.project import Entry, Project
+
+Declared = TypeVar("Declared")
 
 KEY_TYPES = {
     "method": str,
     "target": str,
+    "command": list,
+    "device": str,
     "float32": bool,
     "options": dict,
     "length-unit": str,
     "limits": dict,
     "waive": dict,
 }
-TYPE_WORDS = {str: "text in quotes", bool: "true or false", dict: "a table"}
+TYPE_WORDS = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list of words in quotes"}
 
 
-def declared_implementations(start: Path, methods: Mapping[str, Method]) -> list[tuple[Method, Implementation]]:
-    """Read the declarations of the nearest project at or above `start`."""
-    found: list[tuple[Method, Implementation]] = []
-    for file in _project_files(start):
-        for name, table in _tables(file).items():
-            try:
-                method, implementation = _parsed(name, table, file, methods)
-                taken = [*method.implementations, *(other for owner, other in found if owner is method)]
-                if any(other.name == name for other in taken):
-                    raise UsageError(f"{method.name} already has an implementation of this name")
-            except UsageError as error:
-                raise UsageError(f"{file}, implementations.{name}: {error}") from None
-            found.append((method, implementation))
+def declared_implementations(project: Project, method: Method) -> list[Implementation]:
+    found = []
+    for name, entry in project.implementations.items():
+        if entry.value.get("method") == method.name:
+            with entry.blamed():
+                found.append(_parsed(name, entry.value, entry.file, method))
     return found
 
 
-def _project_files(start: Path) -> Iterator[Path]:
-    for folder in (start, *start.parents):
-        files = [file for file in (folder / "molgauge.toml", folder / "pyproject.toml") if file.is_file()]
-        yield from files
-        if files or (folder / ".git").exists():
-            return
+def require_known_methods(project: Project, names: list[str]) -> None:
+    """Refuse an entry that no method would ever read."""
+    for entry in project.implementations.values():
+        with entry.blamed():
+            if "method" not in entry.value:
+                _require_keys(entry.value, [key for key, value in entry.value.items() if type(value) in (int, float)])
+            if (name := entry.value["method"]) not in names:
+                raise unknown("method", str(name), names)
+    for name, entry in project.laws.items():
+        with entry.blamed():
+            if name not in names:
+                raise unknown("method", name, names)
 
 
-def _tables(file: Path) -> Mapping[str, Any]:
-    try:
-        document = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{file} cannot be read as TOML: {error}") from None
-    sections = [document.pop("tool", {}).get("molgauge", {})]
-    if file.name == "molgauge.toml":
-        sections.append(document)
-    tables: dict[str, Any] = {}
-    for section in sections:
-        for key, value in section.items():
-            if key != "implementations":
-                raise UsageError(f"{file}: {unknown('key', key, ['implementations'])}")
-            if not isinstance(value, dict) or not all(isinstance(table, dict) for table in value.values()):
-                raise UsageError(f"{file}: give each implementation a table, [tool.molgauge.implementations.NAME]")
-            if twice := tables.keys() & value.keys():
-                raise UsageError(f"{file} declares {min(twice)} twice")
-            tables |= value
-    return tables
+def imported(entry: Entry, target: object, kind: type[Declared]) -> Declared:
+    """Import a method or a law that an entry names."""
+    with entry.blamed():
+        try:
+            found = find(str(target), str(entry.file.parent), kind.__name__, lambda value: isinstance(value, kind))
+        except UsageError:
+            raise
+        except Exception as error:
+            raise UsageError(f"importing {target} raised {type(error).__name__}: {error}") from None
+        if not isinstance(found, kind):
+            raise UsageError(f"{target} is {type(found).__name__}, not a molgauge.{kind.__name__}")
+    return found
 
 
-def _parsed(
-    name: str, table: Mapping[str, Any], file: Path, methods: Mapping[str, Method]
-) -> tuple[Method, Implementation]:
-    classes = list(dict.fromkeys(key for method in methods.values() for key in method.classes if key != "exact"))
+def _require_keys(table: Mapping[str, Any], classes: list[str]) -> None:
     for key, value in table.items():
         if key not in KEY_TYPES and key not in classes:
             raise unknown("key", key, [*KEY_TYPES, *classes])
         if key in KEY_TYPES and not isinstance(value, KEY_TYPES[key]):
             raise UsageError(f"{key} must be {TYPE_WORDS[KEY_TYPES[key]]}, not {value!r}")
-    for key in ("method", "target"):
-        if key not in table:
-            raise UsageError(f"the key {key} is missing")
-    if table["method"] not in methods:
-        raise unknown("method", table["method"], methods)
+    if "method" not in table:
+        raise UsageError("the key method is missing")
+    if ("target" in table) == ("command" in table):
+        raise UsageError("give target or command, not both" if "target" in table else "the key target is missing")
+
+
+def _parsed(name: str, table: Mapping[str, Any], file: Path, method: Method) -> Implementation:
+    classes = [key for key in method.classes if key != "exact"]
+    _require_keys(table, classes)
+    if any(other.name == name for other in method.implementations):
+        raise UsageError(f"{method.name} already has an implementation of this name")
     implementation = Implementation(
         name,
-        table["target"],
+        table.get("target", ""),
         Accuracy.claimed(table.get("float32", False), **{key: table.get(key) for key in classes}),
         options=table.get("options", {}),
         length_unit=table.get("length-unit", "angstrom"),
@@ -91,7 +91,8 @@ def _parsed(
         waive=table.get("waive", {}),
         root=str(file.parent),
         declared_in=file.name,
+        command=table.get("command", ()),
+        device=table.get("device", "cpu"),
     )
-    method = methods[table["method"]]
     method.validate(implementation)
-    return method, implementation
+    return implementation

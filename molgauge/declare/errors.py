@@ -14,6 +14,11 @@ class OutsideLimitsError(Exception):
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
     """Return the error for a wrong name, which lists the right ones."""
+    return UsageError(f"unknown {what} {name!r}.{offered(name, choices) or ' Choose from: none'}")
+
+
+def offered(name: str, choices: Iterable[str]) -> str:
+    """Return the sentences that offer the right names in place of a wrong one, if there are any."""
     names = list(choices)
     guess = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name.lower(), names, n=1))
-    return UsageError(f"unknown {what} {name!r}.{guess} Choose from: {', '.join(names) or 'none'}")
+    return f"{guess} Choose from: {', '.join(names)}" if names else ""

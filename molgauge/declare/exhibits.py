@@ -20,6 +20,7 @@ class Table:
     title: str
     caption: str = ""
     decimals: int | None = None  # as shown; the record keeps every digit
+    errors: bool = False  # whether its numbers are errors, which `compare` and asv watch cell by cell
 
     def __post_init__(self) -> None:
         if problem := not_text(self, "title", "caption"):

@@ -96,7 +96,7 @@ def fresh_answer(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measureme
         setting = f"in a second call with {change}"
         # If the first answer is wrong too, the fault is not staleness.
         if np.array_equal(before, after) and not method.objection(trial.judge, args, before):
-            for measurement in method.audited(trial.judge, other, after):
+            for _, measurement in method.audited(trial.judge, other, after):
                 yield replace(measurement, setting=setting)
         with suppress(OutsideLimitsError):
             trial(*unrelated)  # so that nothing kept from the last call fits the next

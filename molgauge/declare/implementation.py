@@ -1,15 +1,16 @@
-"""An implementation: a function that claims to compute a method."""
+"""An implementation: a function or a program that claims to compute a method."""
 
 import importlib.util
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.errors import UsageError
+from molgauge.declare.devices import DEVICES
+from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.inputs import Limits
 from molgauge.declare.record import jsonable
 
@@ -21,7 +22,7 @@ Role = Literal["tuned", "plain", "peer", "user"]
 @dataclass(frozen=True)
 class Implementation:
     name: str
-    target: str | Callable[..., Any]  # "file.py:name", "package.module:name", or the function itself
+    target: str | Callable[..., Any] = ""  # "file.py:name", "package.module:name", or the function itself
     accuracy: Accuracy = field(default_factory=Accuracy)
     options: Mapping[str, Any] = field(default_factory=dict)  # keyword arguments for the target
     length_unit: str = "angstrom"
@@ -32,8 +33,15 @@ class Implementation:
     requires: str = ""  # a module that may not be installed
     distribution: str = ""  # the package that provides it
     declared_in: str = ""  # the TOML file that says all of this
+    command: Sequence[str] = ()  # a program to run, in place of a target
+    device: str = "cpu"
 
     def __post_init__(self) -> None:
+        if isinstance(self.command, str) or not all(isinstance(word, str) for word in self.command):
+            raise UsageError(f"a command is a list of words, not {self.command!r}")
+        if self.device not in DEVICES:
+            raise unknown("device", str(self.device), DEVICES)
+        object.__setattr__(self, "command", tuple(self.command))
         object.__setattr__(self, "limits", {name: _interval(name, value) for name, value in self.limits.items()})
 
     @property
@@ -45,7 +53,13 @@ class Implementation:
         """Why it cannot run here, or nothing."""
         if self.requires and importlib.util.find_spec(self.requires) is None:
             return f"not installed: pip install {self.distribution}"
-        return ""
+        return DEVICES[self.device]()
+
+    @property
+    def origin(self) -> str:
+        """The file and the key that name its code, to go before an error about that."""
+        key = f"implementations.{self.name}.{'command' if self.command else 'target'}"
+        return f"{Path(self.root, self.declared_in)}, {key}: " if self.declared_in else ""
 
     def to_json(self) -> dict[str, Any]:
         """Describe it for a record. It has no target there unless the description is enough to run it again."""

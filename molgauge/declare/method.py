@@ -1,8 +1,8 @@
 """A method: a computation with its reference, inputs, laws and workloads."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -81,21 +81,30 @@ class Method:
         laws = (*generic.GUARDS, *self.own_laws, *generic.STATE_LAWS, generic.rejects_invalid)
         return {law.name: law for law in laws}
 
+    def with_laws(self, laws: Iterable[Law]) -> "Method":
+        """Return the method with someone else's laws beside its own."""
+        method = self
+        for law in laws:
+            if method.all_laws.get(law.name, law) is not law:
+                raise UsageError(f"{self.name} already has a law named {law.name!r}: give the new one another name")
+            if law.name not in method.all_laws:
+                method = replace(method, laws=(*method.laws, law))
+        return method
+
     def truth(self, *args: Any) -> Values:
         return self.read(copied((self.quick_reference or self.reference)(*live(args))), *args)
 
-    def audited(self, judge: Judge, args: Args, answer: Values) -> Iterator[Measurement]:
+    def audited(self, judge: Judge, args: Args, answer: Values) -> Iterator[tuple[Law, Measurement]]:
         """Measure one answer by every law that needs no other."""
         for law in self.own_laws:
-            if law.audit:
-                yield from law.audit(self, judge, answer, *args)
+            for measurement in law.audit(self, judge, answer, *args) if law.audit else ():
+                yield law, measurement
 
     def objection(self, judge: Judge, args: Args, answer: Values) -> tuple[Law, Objection] | None:
         """Return the first law that one answer breaks, and how."""
-        for law in self.own_laws:
-            for measurement in law.audit(self, judge, answer, *args) if law.audit else ():
-                if objection := law.judge(judge, measurement):
-                    return law, objection
+        for law, measurement in self.audited(judge, args, answer):
+            if objection := law.judge(judge, measurement):
+                return law, objection
         return None
 
     def conformed(self, args: Sequence[Any]) -> Args:

@@ -7,28 +7,54 @@ from pathlib import Path
 from typing import Any
 
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.config import declared_implementations
+from molgauge.declare.config import declared_implementations, imported, require_known_methods
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import Implementation
+from molgauge.declare.law import Law
 from molgauge.declare.method import Method
+from molgauge.declare.project import Project
 
 Target = str | Implementation | Callable[..., Any]
 
 
 class Registry:
-    """The given methods, with their own implementations and those of the project around the current folder."""
+    """The given methods, with what the project around a folder, by default the current one, adds to them."""
 
-    def __init__(self, methods: Iterable[Method]) -> None:
-        self.methods = {method.name: method for method in methods}
+    def __init__(self, methods: Iterable[Method], start: Path | None = None) -> None:
+        self._given = {method.name: method for method in methods}
+        self._start = start or Path.cwd()
+        self._ready: dict[str, Method] = {}
+
+    @cached_property
+    def project(self) -> Project:
+        project = Project.around(self._start)
+        require_known_methods(project, [*self._given, *project.methods])
+        return project
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        return {name: self.method(name) for name in (*self._given, *self.project.methods)}
 
     def method(self, name: str) -> Method:
-        if name not in self.methods:
-            raise unknown("method", name, self.methods)
-        return self.methods[name]
+        if name not in self._ready:
+            self._ready[name] = self._with_added_laws(self._plain_method(name))
+        return self._ready[name]
 
     def implementations(self, method: Method) -> dict[str, Implementation]:
-        declared = [implementation for owner, implementation in self._declared if owner is method]
+        declared = declared_implementations(self.project, method)
         return {implementation.name: implementation for implementation in (*declared, *method.implementations)}
+
+    def own(self) -> list[tuple[Method, Implementation]]:
+        """Return the implementations that the project answers for: those in its TOML, and those of its own methods."""
+        project = self.project
+        whole = [*project.methods, *(self._given if project.is_molgauge else ())]
+        names = dict.fromkeys([*(entry.value["method"] for entry in project.implementations.values()), *whole])
+        return [
+            (method, implementation)
+            for method in map(self.method, names)
+            for implementation in self.implementations(method).values()
+            if implementation.declared_in or (method.name in whole and implementation.role != "peer")
+        ]
 
     def resolve(self, method: Method, targets: Sequence[Target], claim: Accuracy) -> list[Implementation]:
         """Turn targets into implementations with distinct names.
@@ -57,9 +83,22 @@ class Registry:
             distinct[implementation.name] = implementation
         return list(distinct.values())
 
-    @cached_property
-    def _declared(self) -> list[tuple[Method, Implementation]]:
-        return declared_implementations(Path.cwd(), self.methods)
+    def _plain_method(self, name: str) -> Method:
+        if name not in self.project.methods:
+            if name not in self._given:
+                raise unknown("method", name, [*self._given, *self.project.methods])
+            return self._given[name]
+        entry = self.project.methods[name]
+        method = imported(entry, entry.value, Method)
+        if method.name != name:
+            raise UsageError(f"{entry.file}, {entry.key}: its Method is named {method.name!r}, so its key must be too")
+        # Its targets are written from the project's folder, wherever the command is run.
+        rooted = [replace(each, root=str(self.project.root)) for each in method.implementations]
+        return replace(method, implementations=rooted)
+
+    def _with_added_laws(self, method: Method) -> Method:
+        entry = self.project.laws.get(method.name)
+        return method.with_laws(imported(entry, target, Law) for target in entry.value) if entry else method
 
     def _resolve(self, method: Method, target: Target) -> tuple[Implementation, bool]:
         """Return the implementation, and whether it has a declaration."""

@@ -21,6 +21,7 @@ from molgauge.declare.method import Method
 from molgauge.declare.results import MalformedError, Parts, shaped
 from molgauge.declare.routines import Routine
 from molgauge.engine.host import Timed
+from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.signature import Contract
 from molgauge.engine.worker import Mishap, Worker
 
@@ -37,9 +38,14 @@ class Request(NamedTuple):
 
 class Candidate:
     def __init__(
-        self, method: Method, implementation: Implementation, timeout: float, cores: Sequence[int] = ()
+        self,
+        method: Method,
+        implementation: Implementation,
+        timeout: float,
+        cores: Sequence[int] = (),
+        revision: Revision | None = None,
     ) -> None:
-        self.method = method
+        self.method, self.revision = method, revision
         self._adopt(implementation)
         self.timeout = timeout
         self.memory = math.inf
@@ -78,11 +84,13 @@ class Candidate:
         self._worker, self.history, self._compiled, self._remembered = Worker(self._cores), [], set(), {}
         try:
             staged = implementation.role == "peer"
+            if self.revision:
+                self._worker.ask("call", self.revision.enter, seconds=self.timeout + self._compile_seconds)
             self._worker.ask("load", target, *details, staged, seconds=self.timeout + self._compile_seconds)
         except Mishap as mishap:
             self.stop()
             lead = "" if mishap.manner == "usage" else f"cannot import {implementation.name}: it "
-            raise UsageError(f"{lead}{mishap.summary}\n{mishap.detail}".strip()) from None
+            raise UsageError(f"{implementation.origin}{lead}{mishap.summary}\n{mishap.detail}".strip()) from None
         return self._worker
 
     def stop(self) -> None:

@@ -74,6 +74,7 @@ def _table(name: str, rows: Any, shown: Table) -> Json:
         "title": shown.title,
         "caption": shown.caption,
         "decimals": shown.decimals,
+        "errors": bool(shown.errors),
         "columns": [" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame.columns],
         "rows": [list(map(_cell, row)) for row in frame.itertuples(index=False, name=None)],
     }

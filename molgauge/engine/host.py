@@ -22,9 +22,9 @@ from typing import Any, NamedTuple
 
 from molgauge.declare.arguments import Args, live
 from molgauge.declare.errors import UsageError
+from molgauge.declare.loading import load
 from molgauge.declare.results import MalformedError, copied, realised
 from molgauge.declare.routines import Routine
-from molgauge.engine.loading import load
 from molgauge.engine.signature import Contract, require_fit
 
 LINUX = sys.platform == "linux"
@@ -46,6 +46,10 @@ class Timed(NamedTuple):
 
 class Host:
     """The requests that a worker answers."""
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call one of the harness's own functions."""
+        return function(*arguments)
 
     def load(
         self, target: str | bytes, name: str, root: str, options: Mapping[str, Any], contract: Contract, staged: bool

@@ -8,9 +8,9 @@ from pathlib import Path
 from molgauge.declare.claim import Claim
 from molgauge.declare.errors import UsageError
 from molgauge.declare.exhibits import Table
+from molgauge.declare.loading import find
 from molgauge.declare.needs import DataSet, Package
 from molgauge.declare.study import Study
-from molgauge.engine.loading import find
 
 
 def load_study(target: str | bytes, root: str) -> Study:
@@ -19,10 +19,6 @@ def load_study(target: str | bytes, root: str) -> Study:
         return pickle.loads(target)
     try:
         found = find(target, root, "study", lambda value: isinstance(value, Study))
-    except ModuleNotFoundError as error:
-        if f"{target.rpartition(':')[0]}.".startswith(f"{error.name}."):  # the one named, and not one that it imports
-            raise UsageError(f"there is no module {error.name}") from None
-        raise
     except TypeError as error:
         # Python itself refuses a wrong keyword, before the declaration can check anything.
         for kind in Study, Claim, Table, DataSet, Package:

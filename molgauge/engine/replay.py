@@ -7,8 +7,8 @@ from molgauge.declare.config import declared_implementations
 from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
+from molgauge.declare.project import Project
 from molgauge.declare.record import Json, Record, reading_stored
-from molgauge.declare.registry import Registry
 from molgauge.engine import failures
 from molgauge.engine.candidate import Candidate, Request
 from molgauge.engine.cases import Case, RefusedError
@@ -22,7 +22,6 @@ USUAL_SECONDS = 0.5  # a failure that came at once may still have come by chance
 
 
 def replay(
-    registry: Registry,
     method: Method,
     stored: Record,
     instead: Implementation | None,
@@ -42,7 +41,7 @@ def replay(
         raise UsageError("this record holds no failure to replay")
     entries = []
     for declared, recipes in old_failures:
-        implementation = _implementation(_as_declared_now(registry, method, declared), instead)
+        implementation = _implementation(_as_declared_now(method, declared), instead)
         entry = new_entry(implementation, named=True)
         if entry["reason"]:
             raise UsageError(f"{implementation.name} is {entry['reason']}")
@@ -56,13 +55,13 @@ def replay(
     return new_record("replay", method, {"timeout": timeout}, entries)
 
 
-def _as_declared_now(registry: Registry, method: Method, stored: Implementation) -> Implementation:
+def _as_declared_now(method: Method, stored: Implementation) -> Implementation:
     """Follow a declaration that has changed since, as when the fix was to its options or its unit."""
     if not Path(stored.root).is_dir():
         stored = replace(stored, root=str(Path.cwd()))
     if stored.declared_in:
-        found = declared_implementations(Path(stored.root), registry.methods)
-        return next((each for owner, each in found if owner is method and each.name == stored.name), stored)
+        found = declared_implementations(Project.around(Path(stored.root)), method)
+        return next((each for each in found if each.name == stored.name), stored)
     built_in = (each for each in method.implementations if each.name == stored.name and stored.role != "user")
     return replace(stored, target=next(built_in, stored).target)
 
@@ -72,7 +71,7 @@ def _implementation(stored: Implementation, instead: Implementation | None) -> I
         # A bare function takes the failed one's place, claim and all; a declaration speaks for itself.
         bare = instead == Implementation(instead.name, instead.target)
         return replace(stored, name=instead.name, target=instead.target, root=instead.root) if bare else instead
-    if not stored.target:
+    if not (stored.target or stored.command):
         raise UsageError(
             f"{stored.name} had a function or options that a record cannot hold: name a target to replay on"
         )

@@ -6,15 +6,17 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from molgauge.declare import routines
 from molgauge.declare.errors import UsageError
+from molgauge.declare.project import Entry
 from molgauge.declare.record import Json, Record
 from molgauge.declare.study import Scale
 from molgauge.engine.records import Progress, part_of, provenance
+from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.signature import Contract
 from molgauge.engine.worker import Mishap, Worker
 
@@ -40,23 +42,39 @@ class Order:
     started: float
 
 
-def reproduce(targets: Mapping[str, str | bytes], settings: Json, checkpoints: Path, progress: Progress) -> Record:
-    """Load every study before running any, so that a wrong name does not come to light after an hour."""
+def reproduce(
+    targets: Mapping[str, str | bytes],
+    settings: Json,
+    checkpoints: Path,
+    progress: Progress,
+    declared: Mapping[str, Entry],
+    revision: Revision | None = None,
+) -> Record:
+    """Load every study before running any, so that a wrong name does not come to light after an hour.
+
+    `declared` has the entries of those that a project declares. With a `revision`, all of them run its code.
+    """
     data = settings["data"] and Path(settings["data"])
-    shared = (str(Path.cwd()), settings["scale"], settings["seed"], data, settings["command"], checkpoints.absolute())
+    shared = (settings["scale"], settings["seed"], data, settings["command"], checkpoints.absolute())
     with ExitStack() as stack:
         running = []
         for label, target in targets.items():
             mailbox = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="molgauge-")))
-            order = Order(target, *shared, mailbox, time.time())
-            running.append(_Running(label, order, stack.enter_context(closing(Worker()))))
-        for study in running:
-            progress(f"loading {study.entry['name']}", 0)
-            study.ask("describe", IMPORT_SECONDS)
+            root = revision.project if revision else declared[label].file.parent if label in declared else Path.cwd()
+            worker = stack.enter_context(closing(Worker()))
+            if revision:
+                worker.ask("call", revision.enter, seconds=IMPORT_SECONDS)
+            running.append(_Running(label, Order(target, str(root), *shared, mailbox, time.time()), worker))
+        for label, study in zip(targets, running, strict=True):
+            progress(f"loading {label}", 0)
+            with declared[label].blamed() if label in declared else nullcontext():
+                study.ask("describe", IMPORT_SECONDS, strict=label in declared or label == targets[label])
         # Taken now, since the code may be edited or committed during a long run.
         origin = provenance([*PACKAGES, *(name for study in running for name in study.entry.pop("packages", ()))])
         for turn, study in enumerate(running):
-            study.conduct(part_of(progress, turn / len(running), 1 / len(running), f"{study.entry['name']}: "))
+            study.conduct(
+                part_of(progress, turn / len(running), 1 / len(running), f"{study.entry['name']}: "), revision
+            )
     entries = [study.entry for study in running]
     _tell_apart(entries)
     for entry in entries:
@@ -82,7 +100,7 @@ class _Running:
             "broken_parts": [],
         } | {key: [] for key in ("departures", "claims", "choices", "findings", "data", "tables", "figures")}
 
-    def ask(self, request: str, seconds: float) -> None:
+    def ask(self, request: str, seconds: float, strict: bool = False) -> None:
         """Add the answer of a function in `study_host` to the entry, or else why there was none."""
         order, function = self._order, f"molgauge.engine.study_host:{request}"
         try:
@@ -91,20 +109,22 @@ class _Running:
             )
             self._worker.ask("run", routines.plain, [()], seconds=seconds)
         except Mishap as mishap:
-            # A declared name is a right call even if its package is at fault, and must not stop the other studies.
-            if mishap.manner == "usage" and request == "describe" and self.entry["name"] == order.target:
+            # An installed name is a right call even if its package is at fault, and must not stop the other studies.
+            if mishap.manner == "usage" and strict:
                 raise UsageError(mishap.summary) from None
             summary = mishap.summary if mishap.manner == "usage" else f"It {mishap.summary}"
             self.entry |= {"status": "broken", "reason": f"{summary}\n{mishap.detail}".strip()}
         else:
             self.entry |= json.loads((order.mailbox / ANSWER).read_text())
 
-    def conduct(self, progress: Progress) -> None:
+    def conduct(self, progress: Progress, revision: Revision | None) -> None:
         if self.entry["status"] == "done":
             start = time.perf_counter()
             with _relayed(self._order.mailbox / PROGRESS, progress):
                 self.ask("conduct", math.inf)
             self.entry["seconds"] = self.entry["seconds"] or time.perf_counter() - start
+        if revision and self._worker.alive:
+            self.entry["proof"] = self._worker.ask("call", revision.proof, seconds=IMPORT_SECONDS)._asdict()
         self._worker.close()
 
 

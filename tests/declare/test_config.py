@@ -2,14 +2,13 @@ import pytest
 
 from molgauge import Accuracy, UsageError
 from molgauge.catalog.surface.sasa import sasa
-from molgauge.declare.config import declared_implementations
 from molgauge.declare.registry import Registry
 
 HEAD = '[tool.molgauge.implementations.mine]\nmethod = "sasa"\ntarget = "kernel.py:areas"\n'
 
 
 def declared(folder):
-    return [implementation for _, implementation in declared_implementations(folder, {"sasa": sasa})]
+    return [implementation for _, implementation in Registry([sasa], folder).own()]
 
 
 @pytest.mark.parametrize(

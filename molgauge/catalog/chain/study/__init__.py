@@ -21,6 +21,7 @@ chain_size = Study(
             "Extrapolation error, %",
             f"{ERROR} The models learn from nine N between 8 and 128. In range: N = 24, 48, 96. Longer: 192 to 512.",
             decimals=3,
+            errors=True,
         ),
         "errors-over-seeds": Table(
             "Extrapolation error over seeds, %",

@@ -2,13 +2,14 @@
 
 import importlib
 import importlib.util
+import pkgutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.errors import UsageError, offered, unknown
 
 
 def load(target: str, root: str) -> Callable[..., Any]:
@@ -32,7 +33,7 @@ def find(target: str, root: str, what: str, fits: Callable[[Any], bool]) -> Any:
     else:
         if not place.startswith("molgauge."):
             _search_first(Path(root))
-        found = importlib.import_module(place)
+        found = _import_module(place, Path(root))
     for part in name.split("."):
         if not hasattr(found, part):
             names = [key for key, value in vars(found).items() if fits(value) and not key.startswith("_")]
@@ -46,9 +47,24 @@ def _search_first(folder: Path) -> None:
         sys.path.insert(0, str(folder))
 
 
+def _import_module(name: str, root: Path) -> ModuleType:
+    if (root / "src").is_dir() and str(root / "src") not in sys.path:
+        sys.path.append(str(root / "src"))  # last, since an installed copy may hold compiled parts
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if not error.name or not f"{name}.".startswith(f"{error.name}."):  # one that it imports, not the one named
+            raise
+        package = error.name.rpartition(".")[0]
+        folders = getattr(sys.modules[package], "__path__", []) if package else [str(root), str(root / "src")]
+        beside = [each.name for each in pkgutil.iter_modules(folders, f"{package}." * bool(package))]
+        raise UsageError(f"there is no module {error.name}.{offered(error.name, beside)}") from None
+
+
 def _import_file(file: Path) -> ModuleType:
     if not file.is_file():
-        raise UsageError(f"there is no file {file}")
+        beside = sorted(each.name for each in file.parent.glob("*.py"))
+        raise UsageError(f"there is no file {file}.{offered(file.name, beside)}")
     # A file in a package is imported under its full name, so that its relative imports work.
     top, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
     while (top / "__init__.py").is_file():

@@ -1,0 +1,22 @@
+"""The devices that an implementation can run on, each with a test that says why it is absent, or nothing."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from functools import cache
+
+
+@cache
+def _cuda_absence() -> str:
+    if os.environ.get("NUMBA_ENABLE_CUDASIM") == "1":
+        return ""
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return "in need of a CUDA GPU, and there is no NVIDIA driver here"
+    count = ctypes.c_int(0)
+    status = driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
+    return "" if count.value else f"in need of a CUDA GPU, and the driver finds none (status {status})"
+
+
+DEVICES: dict[str, Callable[[], str]] = {"cpu": lambda: "", "cuda": _cuda_absence}

@@ -1,0 +1,144 @@
+"""Holds a process to one revision's code, and proves afterwards that it ran no other copy.
+
+The user's own copy can be reached in many ways: an editable install, a plain one, PYTHONPATH, or a path written in the
+code. All but the last are turned to the revision here. The proof does not rely on that: it looks at what was loaded.
+"""
+
+import contextlib
+import hashlib
+import importlib.util
+import os
+import shutil
+import site
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+import molgauge
+
+# When the revision is molgauge's own, these parts still come from the running copy, which does the measuring.
+HARNESS = ("declare", "engine", "report")
+SEARCH_PATHS = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+
+
+class Proof(NamedTuple):
+    own: dict[str, str]  # each file of the revision that was loaded, with its SHA-256
+    strays: list[str]  # files that were loaded from another copy of the project
+
+
+@dataclass(frozen=True)
+class Revision:
+    tree: Path  # a copy of the repository
+    project: Path  # the folder in it that has the declarations
+    environment: Path  # where its build installed, if it had one
+    import_roots: tuple[Path, ...]  # the first is that environment's site-packages
+    original: Path  # the user's working tree
+    others: tuple[Path, ...]  # every other copy: revisions, and installed packages
+    is_molgauge: bool
+
+    def enter(self) -> None:
+        """From now on, import and run this revision's code in this process and its children."""
+        site.addsitedir(str(self.import_roots[0]))
+        roots = list(map(str, self.import_roots))
+        sys.path[:] = dict.fromkeys([*roots, *self._redirected(sys.path)])
+        first = {"PATH": [str(self.environment / "bin")], "PYTHONPATH": roots}
+        for name in SEARCH_PATHS:
+            usual = self._redirected(list(filter(None, os.environ.get(name, "").split(os.pathsep))))
+            if folders := [*first.get(name, ()), *usual]:
+                os.environ[name] = os.pathsep.join(folders)
+        os.environ["TORCH_EXTENSIONS_DIR"] = str(self.environment / "torch")  # its usual cache goes by name alone
+        os.chdir(self.project)
+        if self.is_molgauge:
+            for part in HARNESS:
+                importlib.import_module(f"molgauge.{part}")
+            molgauge.__path__[:] = [str(self.project / "molgauge")]
+            for name in [name for name in sys.modules if name.startswith("molgauge.") and not self._is_harness(name)]:
+                del sys.modules[name]
+                vars(molgauge).pop(name.removeprefix("molgauge."), None)
+        sys.meta_path.insert(0, _Finder(self))
+
+    def proof(self, command: Sequence[str] = ()) -> Proof:
+        """List the modules and compiled libraries that this process has loaded, and the files that a command names."""
+        modules = [module for name, module in list(sys.modules.items()) if not self._is_harness(name)]
+        files = [vars(module).get("__file__") for module in modules if isinstance(module, ModuleType)]
+        named = [shutil.which(word) or word for word in command]
+        found = {Path(os.path.realpath(file)) for file in (*files, *_libraries(), *named) if isinstance(file, str)}
+        own = {self._name(file): _sha256(file) for file in sorted(found) if self.holds(file) and file.is_file()}
+        return Proof(own, [str(file) for file in sorted(found) if self.is_foreign(file) and file.is_file()])
+
+    def holds(self, path: Path) -> bool:
+        return path.is_relative_to(self.tree) or path.is_relative_to(self.environment)
+
+    def is_foreign(self, path: Path) -> bool:
+        """Whether a path is in another copy of the project."""
+        return not self.holds(path) and (self._is_users(path) or any(map(path.is_relative_to, self.others)))
+
+    def counterpart(self, path: Path) -> Path | None:
+        """Return where a path of the user's working tree is in this revision."""
+        return self.tree / path.relative_to(self.original) if self._is_users(path) else None
+
+    def _is_users(self, path: Path) -> bool:
+        if not path.is_relative_to(self.original) or self.holds(path) or any(map(path.is_relative_to, self.others)):
+            return False
+        # An environment is often kept inside the working tree, and is no part of the project.
+        prefixes = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
+        inside = any(path.is_relative_to(prefix) and not self.original.is_relative_to(prefix) for prefix in prefixes)
+        return not inside and "site-packages" not in path.relative_to(self.original).parts
+
+    def _is_harness(self, module: str) -> bool:
+        top, _, rest = module.partition(".")
+        return top == "molgauge" and (not self.is_molgauge or rest.partition(".")[0] in ("", *HARNESS))
+
+    def _redirected(self, folders: Sequence[str]) -> Iterator[str]:
+        for folder in folders:
+            path = Path(os.path.realpath(folder))
+            if not self.is_foreign(path):
+                yield folder or str(path)
+            elif counterpart := self.counterpart(path):
+                yield str(counterpart)
+
+    def _name(self, file: Path) -> str:
+        homes = (self.tree, self.import_roots[0], self.environment)
+        return next(file.relative_to(home).as_posix() for home in homes if file.is_relative_to(home))
+
+
+class _Finder:
+    """Goes before the finders of editable installs, some of which would rebuild the user's tree if they were asked."""
+
+    def __init__(self, revision: Revision) -> None:
+        self._revision = revision
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        revision = self._revision
+        if name in sys.builtin_module_names or revision._is_harness(name):
+            return None
+        if path is not None and not any(revision.holds(Path(folder)) for folder in path):
+            return None
+        for folders in [path] if path else [[str(revision.import_roots[0])], sys.path]:
+            spec = PathFinder.find_spec(name, folders)
+            if spec and spec.origin and revision.holds(Path(spec.origin)):
+                return spec
+        finders = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
+        spec = next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
+        if spec is None or not spec.has_location or not revision.is_foreign(file := Path(str(spec.origin)).resolve()):
+            return spec
+        if (counterpart := revision.counterpart(file)) and counterpart.is_file():
+            return importlib.util.spec_from_file_location(name, counterpart)
+        raise ModuleNotFoundError(f"{name} is not in this revision, only in {file}", name=name)
+
+
+def _libraries() -> Iterator[str]:
+    with contextlib.suppress(OSError):  # only Linux has this list
+        for line in os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines():
+            _, permissions, *_, file = line.split(maxsplit=5)
+            if "x" in permissions and file.startswith("/"):
+                yield file
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
