@@ -21,6 +21,7 @@ from molgauge.declare.registry import Registry, Target
 from molgauge.engine import bench as benching
 from molgauge.engine import check as checking
 from molgauge.engine import replay as replaying
+from molgauge.engine.program import Program
 from molgauge.engine.records import settled
 from molgauge.report.progress import shown
 
@@ -28,7 +29,7 @@ Place = str | os.PathLike[str]
 
 
 def get(method: str, implementation: str = "cpu") -> Callable[..., Any]:
-    """Return an implementation as a plain function, which runs in this process.
+    """Return an implementation as a plain function, which runs in this process or launches its command.
 
     >>> get("sasa", "reference")([[0, 0, 0]], [1.7], 1.4).round(6).tolist()
     [120.762822]
@@ -36,9 +37,7 @@ def get(method: str, implementation: str = "cpu") -> Callable[..., Any]:
     declared, found = _built_in(method, implementation) or _resolved(method, implementation)
     if found.missing:
         raise UsageError(f"{found.name} is {found.missing}")
-    function = load(found.target, found.root) if isinstance(found.target, str) else found.target
-    if found.options:
-        function = functools.partial(function, **found.options)
+    function = _plain_function(declared, found)
     if found.length_unit == "angstrom":
         return function
 
@@ -120,6 +119,16 @@ def replay(
     instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
     with shown(progress) as report:
         return replaying.replay(declared, stored, instead, settled(None, timeout)["timeout"], report)
+
+
+def _plain_function(method: Method, found: Implementation) -> Callable[..., Any]:
+    try:
+        if found.command:
+            return Program(found.command, found.options, found.root, method.example()).found()
+        function = load(found.target, found.root) if isinstance(found.target, str) else found.target
+    except UsageError as error:
+        raise UsageError(f"{found.origin}{error}") from None
+    return functools.partial(function, **found.options) if found.options else function
 
 
 def _built_in(method: str, name: str) -> tuple[Method, Implementation] | None:

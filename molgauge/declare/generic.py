@@ -112,3 +112,5 @@ def memory_layout(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurem
 
 
 STATE_LAWS = (inputs_unchanged, results_kept, repeatable, fresh_answer, memory_layout)
+IN_PROCESS = (inputs_unchanged, results_kept, fresh_answer, memory_layout)
+FOR_FUNCTIONS_ONLY = "for functions only: a command gets a new process and a new file for each call"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.command import EXAMPLE, require_sound
 from molgauge.declare.devices import DEVICES
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.inputs import Limits
@@ -38,7 +39,11 @@ class Implementation:
 
     def __post_init__(self) -> None:
         if isinstance(self.command, str) or not all(isinstance(word, str) for word in self.command):
-            raise UsageError(f"a command is a list of words, not {self.command!r}")
+            raise UsageError(f"a command is a list of words in quotes, as in {EXAMPLE}, not {self.command!r}")
+        if self.command and self.target:
+            raise UsageError("give target or command, not both")
+        if self.command:
+            require_sound(self.command, self.options)
         if self.device not in DEVICES:
             raise unknown("device", str(self.device), DEVICES)
         object.__setattr__(self, "command", tuple(self.command))

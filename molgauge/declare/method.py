@@ -65,6 +65,7 @@ class Method:
     )
     # (trial, rng, its claim) → the classes that an implementation's errors look like, strictest first
     likely_classes: Callable[[Trial, Generator, Accuracy], Iterator[Accuracy]] = lambda *_: iter(())
+    starter: Implementation | None = None  # `init` copies its target's file, which must stand alone, and its claim
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -107,9 +108,13 @@ class Method:
                 return law, objection
         return None
 
+    def example(self) -> Args:
+        """Return the plainest input, whose types are the contract's."""
+        return next(self.inputs[0].draw(np.random.default_rng(0), Domain()))
+
     def conformed(self, args: Sequence[Any]) -> Args:
         """Return a user's arguments in the contract's types."""
-        return conformed(args, next(self.inputs[0].draw(np.random.default_rng(0), Domain())))
+        return conformed(args, self.example())
 
     def workload_inputs(self) -> dict[str, Args]:
         sizes = ((name, workload, size) for name, workload in self.workloads.items() for size in workload.sizes)

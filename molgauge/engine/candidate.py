@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, Self
 import cloudpickle
 import numpy as np
 
-from molgauge.declare import routines
+from molgauge.declare import generic, routines
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, numbers_in
 from molgauge.declare.errors import OutsideLimitsError, UsageError
@@ -21,6 +22,7 @@ from molgauge.declare.method import Method
 from molgauge.declare.results import MalformedError, Parts, shaped
 from molgauge.declare.routines import Routine
 from molgauge.engine.host import Timed
+from molgauge.engine.program import Program
 from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.signature import Contract
 from molgauge.engine.worker import Mishap, Worker
@@ -53,6 +55,7 @@ class Candidate:
         self._compile_seconds = OUR_COMPILE_SECONDS if implementation.is_ours else float(np.clip(2 * timeout, 15, 60))
         self._cores = cores
         self._worker: Worker | None = None
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._compiled: set[Routine] = set()
         self._remembered: dict[Args, Values] = {}
         self.history: list[Request] = []  # all that the latest worker was asked
@@ -61,6 +64,7 @@ class Candidate:
         self.largest_answered = 0
         self._seconds_for_largest = 0.0
         self.slowest_seconds = 0.0
+        self.launch_seconds = 0.0  # what each call of a command costs beyond its timed part
 
     def __enter__(self) -> Self:
         return self
@@ -76,17 +80,14 @@ class Candidate:
         """Return the live worker, starting one if need be. A target that cannot be loaded is a `UsageError`."""
         if self._worker is not None and self._worker.alive:
             return self._worker
+        self.stop()
         implementation = self.implementation
-        names = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
-        contract = Contract(names, self.method.added_to)
-        target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
-        details = (implementation.name, implementation.root, implementation.options, contract)
+        request = self._program_request() if implementation.command else self._function_request()
         self._worker, self.history, self._compiled, self._remembered = Worker(self._cores), [], set(), {}
         try:
-            staged = implementation.role == "peer"
             if self.revision:
                 self._worker.ask("call", self.revision.enter, seconds=self.timeout + self._compile_seconds)
-            self._worker.ask("load", target, *details, staged, seconds=self.timeout + self._compile_seconds)
+            self._worker.ask(*request, seconds=self.timeout + self._compile_seconds)
         except Mishap as mishap:
             self.stop()
             lead = "" if mishap.manner == "usage" else f"cannot import {implementation.name}: it "
@@ -96,6 +97,8 @@ class Candidate:
     def stop(self) -> None:
         if self._worker is not None:
             self._worker.close()
+        if self._scratch is not None:
+            self._scratch.cleanup()
 
     def pause(self) -> None:
         if self._worker is not None:
@@ -135,6 +138,8 @@ class Candidate:
         return [self._guarded(args, result) for args, result in zip(calls, results, strict=True)]
 
     def observe(self, routine: Routine, *calls: Args) -> list[Any]:
+        if self.implementation.command and routine is not routines.plain:
+            raise OutsideLimitsError(generic.FOR_FUNCTIONS_ONLY)
         self.require_within_limits(*calls)
         worker, request = self.start(), Request(routine, calls)
         self.history.append(request)
@@ -153,7 +158,10 @@ class Candidate:
     def timed(self, calls: Sequence[Args], watch_memory: bool = False) -> list[Timed]:
         worker = self.start()
         seconds = self.timeout * len(calls) + self._compile_seconds * self._may_compile(routines.plain)
+        started = time.monotonic()
         timings = worker.ask("time", list(map(self.as_sent, calls)), watch_memory, seconds=seconds)
+        if self.implementation.command:
+            self.launch_seconds = max(time.monotonic() - started - sum(t.seconds for t in timings), 0) / len(calls)
         self._note_answer(self.method.size(*calls[0]), timings[-1].seconds)
         return [
             timing._replace(result=self._guarded(args, timing.result))
@@ -178,6 +186,20 @@ class Candidate:
                 values = numbers_in(self.method.quantities(args)[name])
                 if np.any((values < low) | (values > high)):
                     raise OutsideLimitsError(f"outside its limits on {name}")
+
+    def _function_request(self) -> tuple[Any, ...]:
+        implementation = self.implementation
+        names = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
+        contract, staged = Contract(names, self.method.added_to), implementation.role == "peer"
+        target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
+        return "load", target, implementation.name, implementation.root, implementation.options, contract, staged
+
+    def _program_request(self) -> tuple[Any, ...]:
+        # The folder is made out here, because a worker that is killed cannot clear up.
+        self._scratch = tempfile.TemporaryDirectory(prefix="molgauge-", ignore_cleanup_errors=True)
+        its = self.implementation
+        example, scratch = self.method.example(), self._scratch.name
+        return "load_program", Program(its.command, its.options, its.root, example, scratch, echo=True)
 
     def _note_answer(self, size: int, seconds: float) -> None:
         self.slowest_seconds = max(self.slowest_seconds, seconds)

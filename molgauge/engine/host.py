@@ -25,6 +25,7 @@ from molgauge.declare.errors import UsageError
 from molgauge.declare.loading import load
 from molgauge.declare.results import MalformedError, copied, realised
 from molgauge.declare.routines import Routine
+from molgauge.engine.program import Program, ProgramError
 from molgauge.engine.signature import Contract, require_fit
 
 LINUX = sys.platform == "linux"
@@ -62,6 +63,8 @@ class Host:
         self._answered = False
 
     def run(self, routine: Routine, calls: list[Args]) -> list[Any]:
+        if isinstance(self._target, Program):
+            return [copied(self._target.launch(args).result) for args in calls]
         function = functools.partial(self._target, **self._options)
         try:
             results = routine(function, *map(live, calls))
@@ -72,7 +75,14 @@ class Host:
         self._answered = True
         return list(map(copied, results))
 
+    def load_program(self, program: Program) -> None:
+        self._target = program.found()
+        faulthandler.unregister(signal.SIGUSR1)  # at a hang, the program's last lines say more than this one's stack
+
     def time(self, calls: list[Args], watch_memory: bool) -> list[Timed]:
+        if isinstance(self._target, Program):
+            launches = (self._target.launch(args, watch_memory) for args in calls)
+            return [Timed(each.seconds, copied(each.result), each.peak_bytes) for each in launches]
         return [self._time(live(args), watch_memory) for args in calls]
 
     def _time(self, args: Args, watch_memory: bool) -> Timed:
@@ -118,6 +128,8 @@ def _outcome(request: Callable[..., Any], arguments: Args) -> Any:
         return Raised("usage", str(error), "")
     except MalformedError as error:
         return Raised("shape", str(error), "")
+    except ProgramError as error:
+        return Raised(error.manner, error.summary, error.detail)
     except SystemExit as error:
         return Raised("exit", f"called exit({error.code!r})", _their_frames(error))
     except BaseException as error:

@@ -70,7 +70,10 @@ def _implementation(stored: Implementation, instead: Implementation | None) -> I
     if instead:
         # A bare function takes the failed one's place, claim and all; a declaration speaks for itself.
         bare = instead == Implementation(instead.name, instead.target)
-        return replace(stored, name=instead.name, target=instead.target, root=instead.root) if bare else instead
+        if not bare:
+            return instead
+        options = {} if stored.command else stored.options  # a program's options are words of its own
+        return replace(stored, name=instead.name, target=instead.target, root=instead.root, command=(), options=options)
     if not (stored.target or stored.command):
         raise UsageError(
             f"{stored.name} had a function or options that a record cannot hold: name a target to replay on"

@@ -31,7 +31,7 @@ KEPT_OUTPUT_BYTES = 4000
 class Mishap(Exception):
     """A call that gave no usable answer.
 
-    The manner is one of: exception, refusal, crash, exit, hang, memory, shape, finite, usage.
+    The manner is one of: exception, refusal, crash, exit, hang, memory, shape, finite, untimed, usage.
     """
 
     def __init__(self, manner: str, summary: str, detail: str = "") -> None:

@@ -75,6 +75,8 @@ def _is_users(entry: Json) -> bool:
 
 def _is_undeclared(entry: Json) -> bool:
     """Whether it was given as a function, or as FILE.py:NAME or MODULE:NAME, so that its name would find nothing."""
+    if entry["declaration"].get("command"):
+        return False
     name, target = entry["name"], entry["declaration"]["target"]
     from_python = target.startswith("/") and target.endswith(f".py:{name}")
     return _is_users(entry) and (not target or name.startswith(target) or from_python)
