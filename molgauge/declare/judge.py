@@ -68,6 +68,7 @@ class Judge:
     """The exact class: every value within round-off. A method's own classes derive from this."""
 
     realistic_only: ClassVar[bool] = False
+    tightens: ClassVar[int] = 0  # 1 if a larger figure is a stricter claim, and -1 if a smaller one is
     # Rounding errors add up over a computation; this many units in the last place leave room for 10⁶ random steps.
     ULPS = 1024
 
@@ -99,7 +100,7 @@ class Judge:
 class MeanError(Judge):
     """The tolerance class: a mean absolute error of at most X, on realistic input."""
 
-    realistic_only = True
+    realistic_only, tightens = True, -1
     # Five standard errors of a mean, for errors that spread up to three times as widely as their mean.
     SAMPLING_SLACK = 15
 

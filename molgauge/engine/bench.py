@@ -36,7 +36,7 @@ def bench(
     failures_folder: Path,
     progress: Progress,
 ) -> Record:
-    cores = _cores(settings["threads"])
+    cores = idlest_cores(settings["threads"])
     entries: list[Json] = [new_entry(each, each.name in named) | {"timings": []} for each in implementations]
     with ExitStack() as workers:
         runners = []
@@ -61,14 +61,14 @@ def bench(
             for lane, (_, entry) in zip(lanes, runners, strict=True):
                 entry["timings"].append({"input": name, "size": size, "rank": None, "ratio": None} | lane.row())
                 if lane.wrong:
-                    _note_failure(lane, entry, name)
+                    note_failure(lane, entry, name)
     _rank([entry for _, entry in runners])
     record = new_record("bench", method, settings, entries)
     failures.save_each(record, failures_folder)
     return record
 
 
-def _cores(threads: int) -> list[int]:
+def idlest_cores(threads: int) -> list[int]:
     usable = usable_cores()
     if not 1 <= threads <= len(usable):
         raise UsageError(f"threads must be from 1 to {len(usable)}, the cores that can be used here, not {threads}")
@@ -86,7 +86,7 @@ def _lane(candidate: Candidate, entry: Json, named: bool, size: int) -> Lane:
     return lane
 
 
-def _note_failure(lane: Lane, entry: Json, input_name: str) -> None:
+def note_failure(lane: Lane, entry: Json, input_name: str) -> None:
     """Make a wrong answer to a timed input one that can be replayed, unless the check already has one like it."""
     entry["verdict"], candidate = "failed", lane.candidate
     case = Case(lane.broken, lane.wrong_on, 0, input_name, Tag(0))

@@ -63,22 +63,28 @@ class Examination:
         for law in self.candidate.method.all_laws.values():
             if law not in generic.GUARDS:
                 on_law(law)
-                tally = self.tallies[law.name]
-                tally.not_run = self._why_not(law)
-                for case in () if tally.not_run else self._cases(law):
-                    if violation := self._try(case, tally):
-                        yield violation
-                    if self.stopped or (tally.violation and law is not generic.rejects_invalid):
-                        break
-                if not (tally.cases or tally.violation or tally.not_run):
-                    tally.not_run = self.stopped or _why_none_ran(tally)
+                yield from self.violations_under(law)
         for guard in generic.GUARDS:
             self.tallies[guard.name].cases = self.candidate.calls
+
+    def violations_under(self, law: Law) -> Iterator[Violation]:
+        """Run one law that is not a guard. Its calls may be the first to break a guard as well."""
+        tally = self.tallies[law.name]
+        tally.not_run = self._why_not(law)
+        for case in () if tally.not_run else self._cases(law):
+            if violation := self._try(case, tally):
+                yield violation
+            if self.stopped or (tally.violation and law is not generic.rejects_invalid):
+                break
+        if not (tally.cases or tally.violation or tally.not_run):
+            tally.not_run = self.stopped or _why_none_ran(tally)
 
     def _why_not(self, law: Law) -> str:
         implementation = self.candidate.implementation
         if law.name in implementation.waive:
             return implementation.waive[law.name]
+        if implementation.command and law in generic.IN_PROCESS:
+            return generic.FOR_FUNCTIONS_ONLY
         if law.classes and implementation.accuracy.name not in law.classes:
             return f"only for a claim of {' or '.join(law.classes)}"
         kinds = self.candidate.method.kinds_for(law)
@@ -135,10 +141,14 @@ class Examination:
         broken = self.tallies[violation.case.law.name]
         if isinstance(violation.cause, Mishap):
             broken.mishaps.setdefault(case.kind, violation.cause)
-        if broken.violation or violation.case.law.name in self.candidate.implementation.waive:
+        if broken.violation or self.excuses(violation):
             return None
         broken.violation = violation
         return violation
+
+    def excuses(self, violation: Violation) -> bool:
+        """Say whether to let a violation pass, and go on with its law."""
+        return violation.case.law.name in self.candidate.implementation.waive
 
     def _note_lost_worker(self, violation: Violation) -> None:
         self._deadly_kinds.add(violation.case.kind)

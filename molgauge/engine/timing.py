@@ -15,6 +15,7 @@ from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import Values
 from molgauge.declare.law import Law
 from molgauge.declare.record import Json
+from molgauge.declare.symmetry import Changed
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.worker import Mishap
 
@@ -40,6 +41,7 @@ class Lane:
     mishap: Mishap | None = None
     broken: Law = generic.answers
     seen: list[Values] = field(default_factory=list)  # a few values from each answer of a random method
+    truth: Values | None = None
 
     def row(self) -> Json:
         row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
@@ -70,14 +72,12 @@ def race(lanes: Sequence[Lane], args: Args, rng: Generator, progress: Callable[[
                 lane.stopped = f"a call takes {lane.first_seconds:.2g} s; name it to time it"
     round_seconds = time.monotonic() - started
     rounds = int(np.clip(SECONDS_FOR_ROUNDS / max(round_seconds, TURN_SECONDS), FEWEST_ROUNDS, MOST_ROUNDS))
-    small = all(lane.candidate.method.size(*args) < LARGE for lane in lanes)
     for done in range(rounds):
         progress(f"round {done + 1} of {rounds}", (done + 1) / (rounds + 1))
         for lane in [lanes[index] for index in rng.permutation(len(lanes))]:
             if not lane.stopped:
                 last_seconds = lane.samples[-1] if lane.samples else lane.first_seconds
-                # Making and checking a large input takes longer than a fast call does.
-                calls = min(math.ceil(TURN_SECONDS / last_seconds), MOST_CALLS_IN_TURN) if small else 1
+                calls = calls_in_turn(last_seconds + lane.candidate.launch_seconds, lane.candidate.method.size(*args))
                 lane.samples.append(_turn(lane, args, rng, calls))
 
 
@@ -94,8 +94,20 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float]:
 
 def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool = False) -> float:
     """Return the median time of some calls. Each has an input that was never seen before, so no cache can help."""
+    disguises = [lane.candidate.method.disguise(rng, lane.candidate.domain, *args) for _ in range(calls)]
+    return turn(lane, args, disguises, watch_memory)
+
+
+def calls_in_turn(seconds: float, size: int) -> int:
+    # Making and checking a large input takes longer than a fast call does.
+    return min(math.ceil(TURN_SECONDS / seconds), MOST_CALLS_IN_TURN) if size < LARGE else 1
+
+
+def turn(
+    lane: Lane, args: Args, disguises: Sequence[Changed], watch_memory: bool = False, judged: bool = True
+) -> float:
+    """Return the median time of a call on these forms of one input, or 0 if the lane has stopped."""
     candidate, method = lane.candidate, lane.candidate.method
-    disguises = [method.disguise(rng, candidate.domain, *args) for _ in range(calls)]
     try:
         candidate.require_within_limits(args)
         timings = candidate.timed([disguise.args for disguise in disguises], watch_memory)
@@ -106,29 +118,30 @@ def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool
         lane.stopped = f"it {mishap.summary}"
         refused = mishap.manner == "refusal" and method.degenerate(*args) and not candidate.implementation.is_ours
         slow = mishap.manner == "hang" and candidate.slowness_could_explain_a_timeout(args)
-        if not (refused or slow or mishap.manner == "memory"):
+        if not (refused or slow or mishap.manner in ("memory", "untimed")):
             lane.wrong, lane.wrong_on, lane.mishap = lane.stopped, disguises[0].args, mishap
         return 0.0
     finally:
         candidate.pause()
     for disguise, timing in zip(disguises, timings, strict=True):
-        _verify(lane, args, disguise.carry(timing.result), disguise.args)
+        _verify(lane, args, disguise.carry(timing.result), disguise.args, judged)
     if watch_memory:
         lane.peak_bytes = timings[0].peak_bytes
     return float(np.median([timing.seconds for timing in timings]))
 
 
-def _verify(lane: Lane, args: Args, answer: Values, called_with: Args) -> None:
+def _verify(lane: Lane, args: Args, answer: Values, called_with: Args, judged: bool) -> None:
     method = lane.candidate.method
     if method.answer == "unique":
-        errors = np.abs(answer - method.truth(*args))
+        lane.truth = method.truth(*args) if lane.truth is None else lane.truth
+        errors = np.abs(answer - lane.truth)
         lane.errors.append((errors.sum() / max(errors.size, 1), errors.max(initial=0.0)))
     elif method.answer == "random":
         sample = answer.ravel()[:: max(answer.size // 100, 1)].copy()
         if not lane.wrong and sample.any() and any(np.allclose(sample, seen, rtol=1e-6, atol=0) for seen in lane.seen):
             lane.wrong = "it gave the same answer for another seed"
         lane.seen.append(sample)
-    if not lane.wrong and (found := method.objection(lane.candidate.judge, args, answer)):
+    if judged and not lane.wrong and (found := method.objection(lane.candidate.judge, args, answer)):
         lane.broken, objection = found
         worst = "" if objection.allowed is None else f", by up to {objection.measurement.discrepancy.max():.2g}"
         lane.wrong, lane.wrong_on = objection.reason + worst, called_with

@@ -51,6 +51,7 @@ class Exact(Judge):
 class Sampled(Exact):
     """Each value within a hard bound; and over many atoms, the scatter of even samples, and no bias."""
 
+    tightens = 1
     TOLERATED: ClassVar[float]  # the most scatter that counts as even, as a multiple of the typical
     CHANCE: ClassVar[float]  # times 1/√n: over five standard errors of the measured multiple
     FEWEST_ATOMS = 150
