@@ -42,7 +42,7 @@ def reproduce(
         raise unknown("scale", str(scale), SCALES)
     if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
         raise UsageError(f"the seed must be a whole number from 0 up, not {seed!r}")
-    seed, folder = None if seed is None else int(seed), _data_folder(data)
+    seed, folder = None if seed is None else int(seed), data_folder(data)
     project = Project.around(Path.cwd())
     declared = catalog.studies(project)
     targets = _targets(studies or list(declared), declared)
@@ -77,7 +77,7 @@ def report_or_rescue(record: Record, out: Path) -> None:
         print(f"The record of the report that was there is kept as {kept}", file=sys.stderr)
 
 
-def _data_folder(given: Place | None) -> str | None:
+def data_folder(given: Place | None) -> str | None:
     folder = given or os.environ.get("MOLGAUGE_DATA")
     if not folder:
         return None

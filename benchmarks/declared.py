@@ -1,0 +1,3 @@
+from molgauge.asv import suites
+
+globals().update(suites())
