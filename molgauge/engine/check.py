@@ -1,7 +1,7 @@
 """`check`: implementations in, a record of which laws held out."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -61,32 +61,45 @@ def examine(candidate: Candidate, entry: Json, seed: int, effort: Effort, progre
         report(law.name if candidate.calls else "loading and compiling")
 
     try:
-        found = [v for v in examination.violations(on_law) if not _is_advice(v.case.law, implementation)]
-        described, deadline = {}, time.monotonic() + CONFIRMING_SECONDS
-        for position, violation in enumerate(found):
+        found = [v for v in examination.violations(on_law) if not is_advice(v.case.law, implementation)]
+        described, explainer = {}, Explainer(candidate, entry["decides"])
+        for violation in found:
             report(f"shrinking the failure of {violation.case.law.name}")
-            seconds = LATER_SHRINK_SECONDS if position or not entry["decides"] else FIRST_SHRINK_SECONDS
-            confirm = explain and time.monotonic() < deadline
-            described[violation.case.law.name] = explained(candidate, violation, seconds * explain, confirm)
+            described[violation.case.law.name] = (
+                explainer(violation) if explain else explained(candidate, violation, 0, confirm=False)
+            )
         entry["laws"] = [
             law_row(law, implementation, examination.tallies[law.name], described.get(law.name)) for law in laws
         ]
         if explain and entry["decides"] and any(violation.manner == "wrong" for violation in found):
-            entry["constant_factor"] = constant_factor(candidate, seed)
-            if not any(violation.manner == "hang" for violation in found):
-                met = class_met(candidate, seed, lambda accuracy: report(f"trying {accuracy.flags or 'exact'}"))
-                entry["would_meet"] = met and {**asdict(met), "flags": met.flags}
+            entry |= diagnosed(candidate, seed, any(violation.manner == "hang" for violation in found), report)
     except UsageError as error:
         entry |= {"verdict": "error", "reason": str(error)}
         return
     entry["seconds"] = time.monotonic() - started
-    compared = [examination.tallies[law.name].cases for law in candidate.method.own_laws]
+    cases = {name: tally.cases for name, tally in examination.tallies.items()}
     if found:
         entry["verdict"] = "failed"
-    elif examination.stopped:
-        entry |= {"verdict": "error", "reason": f"too little could be checked: {examination.stopped}, which is waived"}
-    elif not any(compared):
-        entry |= {"verdict": "error", "reason": "nothing could be checked: its limits and waivers leave no input"}
+    elif reason := shortfall(candidate.method, cases, examination.stopped):
+        entry |= {"verdict": "error", "reason": reason}
+
+
+def shortfall(method: Method, cases: Mapping[str, int], stopped: str) -> str:
+    """Say why a check that found no failure is still no pass, from the number of cases that each law tried."""
+    if stopped:
+        return f"too little could be checked: {stopped}, which is waived"
+    if not any(cases[law.name] for law in method.own_laws):
+        return "nothing could be checked: its limits and waivers leave no input"
+    return ""
+
+
+def diagnosed(candidate: Candidate, seed: int, hangs: bool, report: Callable[[str], None]) -> Json:
+    """Return what an entry says after wrong numbers: their constant factor, and the claim that they would meet."""
+    found = {"constant_factor": constant_factor(candidate, seed)}
+    if not hangs:
+        met = class_met(candidate, seed, lambda accuracy: report(f"trying {accuracy.flags or 'exact'}"))
+        found["would_meet"] = met and {**asdict(met), "flags": met.flags}
+    return found
 
 
 def law_row(law: Law, implementation: Implementation, tally: Tally, failure: Json | None) -> Json:
@@ -116,7 +129,7 @@ def law_row(law: Law, implementation: Implementation, tally: Tally, failure: Jso
     }
 
 
-def _is_advice(law: Law, implementation: Implementation) -> bool:
+def is_advice(law: Law, implementation: Implementation) -> bool:
     return law is generic.rejects_invalid and not implementation.is_ours
 
 
@@ -125,3 +138,17 @@ def explained(candidate: Candidate, violation: Violation, seconds: float, confir
     shrunk = shrink(candidate, violation, seconds) if seconds else violation
     recipe = recipe_for(candidate, shrunk, violation, REPRODUCE_SECONDS) if confirm else Recipe(shrunk)
     return failures.describe(candidate.method, recipe, violation.case.args)
+
+
+class Explainer:
+    """Explains one implementation's violations in turn, within the time that they share."""
+
+    def __init__(self, candidate: Candidate, decides: bool = True) -> None:
+        self._candidate, self._spent = candidate, 0.0
+        self._seconds = FIRST_SHRINK_SECONDS if decides else LATER_SHRINK_SECONDS
+
+    def __call__(self, violation: Violation) -> Json:
+        started = time.monotonic()
+        failure = explained(self._candidate, violation, self._seconds, confirm=self._spent < CONFIRMING_SECONDS)
+        self._seconds, self._spent = LATER_SHRINK_SECONDS, self._spent + time.monotonic() - started
+        return failure

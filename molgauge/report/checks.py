@@ -80,6 +80,11 @@ def verdict_text(record: Record, entry: Json) -> str:
     lines = [f"{name} {verb} {claim}{limits_text(entry['declaration'])}. Of {len(entry['laws'])} laws: {tally}."]
     if refusals := sum(sum(row["refused"].values()) for row in entry["laws"]):
         lines.append(f"It refused degenerate input in {counted(refusals, 'case')}, as it may.")
+    return "\n".join([*lines, *diagnosis_lines(entry)])
+
+
+def diagnosis_lines(entry: Json) -> list[str]:
+    lines = []
     if found := entry.get("constant_factor"):
         cause = f": {found['cause']}" if found["cause"] else ""
         lines.append(f"Its results are off by a constant factor, {_factor(found['factor'])} times the truth{cause}.")
@@ -87,7 +92,7 @@ def verdict_text(record: Record, entry: Json) -> str:
         lines.append(f"It would meet the claim {met['flags'] or 'exact'}.")
     elif "would_meet" in entry:
         lines.append("No looser claim was found that it would meet.")
-    return "\n".join(lines)
+    return lines
 
 
 def _factor(factor: float) -> str:
