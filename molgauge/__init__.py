@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from molgauge.api import bench, check, get, replay
+    from molgauge.compare_api import compare
     from molgauge.declare.accuracy import Accuracy
     from molgauge.declare.arguments import Seed
     from molgauge.declare.claim import Claim, Estimate
@@ -52,6 +53,7 @@ __all__ = [
     "audit",
     "bench",
     "check",
+    "compare",
     "get",
     "input_kind",
     "invariant",
@@ -87,6 +89,7 @@ _HOMES = {
     "UsageError": "declare.errors",
     "Workload": "declare.method",
     "audit": "declare.law",
+    "compare": "compare_api",
     "input_kind": "declare.inputs",
     "invariant": "declare.symmetry",
     "law": "declare.law",

@@ -113,6 +113,8 @@ def replay(
 ) -> Record:
     """Repeat the failures in a record or its file, each in a fresh worker, on the same target or on another."""
     stored = record if isinstance(record, Record) else Record.load(record)
+    if not stored.method:
+        raise UsageError(f"a record of kind {stored.kind} cannot be replayed: name a file in {defaults.FAILURES}")
     with reading_stored():
         name, timeout = str(stored.method["name"]), float(stored.settings["timeout"]) if timeout is None else timeout
     registry, declared = _found(name)

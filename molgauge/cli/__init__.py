@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from molgauge import __version__
-from molgauge.cli import bench, check, listing, replay, report, reproduce
+from molgauge.cli import bench, check, compare, listing, replay, report, reproduce
 from molgauge.declare.errors import UsageError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command("list")(listing.show)
 app.command()(check.check)
 app.command()(replay.replay)
 app.command()(bench.bench)
+app.command()(compare.compare)
 app.command()(reproduce.reproduce)
 app.command()(report.report)
 

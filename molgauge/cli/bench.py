@@ -16,7 +16,7 @@ def bench(
     slices: options.Slices = None,
     tolerance: options.Tolerance = None,
     float32: options.Float32 = False,
-    threads: Annotated[int, Option(metavar="N", help="The cores and threads that each implementation gets.")] = 1,
+    threads: options.Threads = 1,
     alone: Annotated[bool, Option("--alone", help="Time no peers beside your own targets.")] = False,
     seed: options.Seed = None,
     timeout: options.Timeout = TIMEOUT,

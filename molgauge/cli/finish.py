@@ -1,6 +1,8 @@
 """How every command that makes a record ends."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,15 +18,24 @@ def finish(record: Record, json_file: Path | None = None, junit_file: Path | Non
     """Save the record, show it, and exit with its status."""
     unsaved = ""
     try:
-        if json_file:
-            record.save(json_file)
-        if junit_file:
-            write_atomically(junit_file, junit(record))
-    except OSError as error:
-        unsaved = f"the results could not be saved: {error}"
+        with saving():
+            if json_file:
+                record.save(json_file)
+            if junit_file:
+                write_atomically(junit_file, junit(record))
+    except UsageError as error:
+        unsaved = str(error)
     errors = [entry for entry in record.implementations if entry["verdict"] == "error" and entry["decides"]]
     if len(errors) < len(record.implementations):
         sys.stdout.write(summary(record) + "\n")
     if problems := [*(entry["reason"] for entry in errors), *filter(None, [unsaved])]:
         raise UsageError("\n".join(problems))
     raise typer.Exit(record.exit_status)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"the results could not be saved: {error}") from None

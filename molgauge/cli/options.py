@@ -29,5 +29,6 @@ Tolerance = Annotated[float | None, Option(metavar="X", help="Claim a mean absol
 Float32 = Annotated[bool, Option("--float32", help="Claim single precision.")]
 Seed = Annotated[int | None, Option(metavar="S", help="Repeat the inputs of an earlier run. Default: fresh inputs.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The limit for one call. A first compile gets more.")]
+Threads = Annotated[int, Option(metavar="N", help="The cores and threads that each implementation gets.")]
 JsonFile = Annotated[Path | None, Option("--json", metavar="FILE", callback=writable, help="Save the record.")]
 JunitFile = Annotated[Path | None, Option("--junit", metavar="FILE", callback=writable, help="Save JUnit XML.")]

@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True, repr=False)
 class Record:
-    kind: Literal["check", "bench", "replay", "study"]
+    kind: Literal["check", "bench", "replay", "compare", "study"]
     method: Json  # name, parameters, item and unit; empty in a record of studies
     settings: Json
     implementations: list[Json]
@@ -46,6 +46,9 @@ class Record:
             if any(study["status"] != "done" for study in self.studies):
                 return 1
             return 2 * ({claim["verdict"] for study in self.studies for claim in study["claims"]} == {"not testable"})
+        if self.kind == "compare":
+            verdicts = {entry["verdict"] for entry in (*self.implementations, *self.studies)}
+            return 1 if "failed" in verdicts else 2 * ("error" in verdicts or not verdicts & {"passed", "undecided"})
         verdicts = {entry["verdict"] for entry in self.implementations if entry["decides"]}
         if "error" in verdicts:
             return 2
@@ -63,6 +66,12 @@ class Record:
 
         if self.kind == "study":
             return pd.DataFrame(_claim_row(study, claim) for study in self.studies for claim in study["claims"])
+        if self.kind == "compare":
+            return pd.DataFrame(
+                {"name": entry["name"], "verdict": entry["verdict"]} | {k: v for k, v in row.items() if k != "ratios"}
+                for entry in (*self.implementations, *self.studies)
+                for row in entry.get("timings") or entry.get("cells") or [{}]
+            )
         rows = "timings" if self.kind == "bench" else "laws"
         return pd.DataFrame(
             {"implementation": entry["name"], "accuracy": entry["accuracy"]}
@@ -73,7 +82,7 @@ class Record:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         document = {"format": FORMAT, "version": VERSION, **asdict(self)}
-        if self.kind != "study":
+        if not self.studies:
             del document["studies"]  # so that a molgauge that knows no studies still reads it
         write_atomically(Path(path), json.dumps(jsonable(document), ensure_ascii=False, allow_nan=False) + "\n")
 
@@ -97,7 +106,7 @@ class Record:
             statuses = ", ".join(f"{study['name']} {study['status']}" for study in self.studies)
             return f"<Record of studies: {statuses}>"
         verdicts = ", ".join(f"{entry['name']} {entry['verdict']}" for entry in self.implementations)
-        return f"<Record of {self.kind} {self.method['name']}: {verdicts}>"
+        return f"<Record of {self.kind} {self.method.get('name', 'revisions')}: {verdicts}>"
 
 
 def _claim_row(study: Json, claim: Json) -> Json:

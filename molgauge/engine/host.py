@@ -43,6 +43,7 @@ class Timed(NamedTuple):
     seconds: float
     result: Any
     peak_bytes: int | None
+    unhindered: float | None = None  # the seconds less those when another process had the core, if that is known
 
 
 class Host:
@@ -88,12 +89,15 @@ class Host:
     def _time(self, args: Args, watch_memory: bool) -> Timed:
         native = self._target.prepare(*args, **self._options) if self._staged else None
         baseline = _reset_peak() if watch_memory else None
+        waits, busy = _waits(), time.process_time()
         start = time.perf_counter()
         # Reading the result is timed too, since a lazy one has not been computed yet.
         raw = self._target.compute(native) if self._staged else realised(self._target(*args, **self._options))
         seconds = time.perf_counter() - start
+        # A call that never waited for anything was either running or pushed aside.
+        unhindered = min(seconds, time.process_time() - busy) if LINUX and _waits() == waits else None
         peak = None if baseline is None else max(_peak() - baseline, 0)
-        return Timed(seconds, copied(self._target.collect(raw) if self._staged else raw), peak)
+        return Timed(seconds, copied(self._target.collect(raw) if self._staged else raw), peak, unhindered)
 
 
 def serve(channel: int, lifeline: int, cores: list[int]) -> None:
@@ -143,6 +147,10 @@ def _their_frames(error: BaseException) -> str:
     harness = tuple(str(Path(__file__).parents[1] / folder) for folder in ("engine", "declare"))
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith((*harness, "<frozen"))]
     return "\n".join(f"{frame.filename}:{frame.lineno} in {frame.name}: {frame.line}" for frame in frames[-3:])
+
+
+def _waits() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
 
 
 def _reset_peak() -> int:

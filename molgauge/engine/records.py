@@ -55,9 +55,13 @@ def new_entry(implementation: Implementation, named: bool) -> Json:
 def new_record(
     kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]
 ) -> Record:
-    about = {"name": method.name, "parameters": list(method.parameters), "item": method.item, "unit": method.unit}
     peers = [entry["declaration"]["distribution"] for entry in entries]
-    return Record(kind, about, settings, entries, provenance(["numpy", "scipy", "numba", *filter(None, peers)]))
+    origin = provenance(["numpy", "scipy", "numba", *filter(None, peers)])
+    return Record(kind, described(method), settings, entries, origin)
+
+
+def described(method: Method) -> Json:
+    return {"name": method.name, "parameters": list(method.parameters), "item": method.item, "unit": method.unit}
 
 
 def provenance(packages: Iterable[str]) -> Json:

@@ -42,6 +42,7 @@ class Lane:
     broken: Law = generic.answers
     seen: list[Values] = field(default_factory=list)  # a few values from each answer of a random method
     truth: Values | None = None
+    unhindered: float | None = None  # of the latest turn: see `Timed`
 
     def row(self) -> Json:
         row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
@@ -127,6 +128,8 @@ def turn(
         _verify(lane, args, disguise.carry(timing.result), disguise.args, judged)
     if watch_memory:
         lane.peak_bytes = timings[0].peak_bytes
+    known = [timing.unhindered for timing in timings if timing.unhindered]
+    lane.unhindered = float(np.median(known)) if len(known) == len(timings) else None
     return float(np.median([timing.seconds for timing in timings]))
 
 

@@ -14,12 +14,22 @@ def repeating(record: Record) -> list[Block]:
     if record.kind == "study":
         stored = record.settings["command"]
         lines, notes = [stored if isinstance(stored, str) else shlex.join(stored)], []
+    elif record.kind == "compare":
+        lines, notes = [_comparison(record)], list[str]()
     elif record.kind == "replay":
         lines, notes = [shlex.join(["molgauge", "replay", "FILE", *_timeout(record)])], ["FILE is the saved failure."]
     else:
         lines, notes = _commands(record), _beyond_commands(record)
     blocks: list[Block] = [Paragraph("To repeat it:"), Listing("\n".join(lines), wraps=True)] if any(lines) else []
     return blocks + [Paragraph(note, aside=True) for note in notes]
+
+
+def _comparison(record: Record) -> str:
+    settings = record.settings
+    commits = filter(None, (settings["base"]["commit"], settings["head"]["commit"]))
+    options = [f"--{name}={settings[name]}" for name in ("threshold", "budget", "threads", "seed")]
+    options += [f"--{name}={each}" for name in ("only", "accept", "require") for each in settings[name]]
+    return shlex.join(["molgauge", "compare", *commits, *options, *_timeout(record)])
 
 
 def _commands(record: Record) -> list[str]:

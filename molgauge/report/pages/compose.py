@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from molgauge.declare.record import Record
 from molgauge.report.pages.benchmarks import bench_chapter
 from molgauge.report.pages.checks import check_chapter, replay_chapter
+from molgauge.report.pages.comparisons import comparison_chapter
 from molgauge.report.pages.document import Block, Chapter, Document, Names, Section
 from molgauge.report.pages.provenance import provenance
 from molgauge.report.pages.studies import study_chapter
 
-CHAPTERS = {"check": check_chapter, "bench": bench_chapter, "replay": replay_chapter}
+CHAPTERS = {"check": check_chapter, "bench": bench_chapter, "replay": replay_chapter, "compare": comparison_chapter}
 
 
 def compose(records: Sequence[Record]) -> Document:
@@ -37,12 +38,12 @@ def compose(records: Sequence[Record]) -> Document:
     when = " to ".join(dict.fromkeys([days[0], days[-1]]))
     sections = [glance, *details, gathered("provenance", "Provenance", origins)]
     methods = ", ".join(dict.fromkeys(record.method["name"] for record in records if record.method))
-    title = chapters[0].title if alone else f"Report on {methods}" if kind == "Report" else kind
+    title = chapters[0].title if alone else f"Report on {methods}" if methods and kind == "Report" else kind
     return Document(title, f"{kind} by molgauge · {when}", sections)
 
 
 def _chapters(record: Record, names: Names) -> list[Chapter]:
-    if not (record.studies if record.kind == "study" else record.implementations):
+    if not (record.studies or record.implementations):
         raise ValueError("it holds no results")
     if record.kind == "study":
         return [study_chapter(study, names) for study in record.studies]

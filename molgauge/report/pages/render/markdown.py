@@ -31,6 +31,12 @@ def markdown(document: Document) -> str:
     return paragraphs(f"# {escaped(document.title)}", escaped(document.lead), body, SIGNATURE) + "\n"
 
 
+def fragment(title: str, blocks: Sequence[Block]) -> str:
+    """Return blocks as Markdown that needs no files beside it."""
+    parts = [_table(block) if isinstance(block, Table) else _block(block, 4, {}) for block in blocks]
+    return paragraphs(f"### {escaped(title)}", *parts) + "\n"
+
+
 def panel_files(figure: Figure) -> list[str]:
     numbers = [f".{number}" for number in range(1, len(figure.panels) + 1)]
     return [f"figures/{figure.name}{number * (len(numbers) > 1)}.svg" for number in numbers]
