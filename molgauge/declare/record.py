@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True, repr=False)
 class Record:
-    kind: Literal["check", "bench", "replay", "compare", "study"]
+    kind: Literal["check", "bench", "replay", "compare", "study", "history"]
     method: Json  # name, parameters, item and unit; empty in a record of studies
     settings: Json
     implementations: list[Json]
@@ -46,6 +46,8 @@ class Record:
             if any(study["status"] != "done" for study in self.studies):
                 return 1
             return 2 * ({claim["verdict"] for study in self.studies for claim in study["claims"]} == {"not testable"})
+        if self.kind == "history":  # it tells, and does not judge
+            return 0
         if self.kind == "compare":
             verdicts = {entry["verdict"] for entry in (*self.implementations, *self.studies)}
             return 1 if "failed" in verdicts else 2 * ("error" in verdicts or not verdicts & {"passed", "undecided"})
@@ -71,6 +73,15 @@ class Record:
                 {"name": entry["name"], "verdict": entry["verdict"]} | {k: v for k, v in row.items() if k != "ratios"}
                 for entry in (*self.implementations, *self.studies)
                 for row in entry.get("timings") or entry.get("cells") or [{}]
+            )
+        if self.kind == "history":
+            return pd.DataFrame(
+                {"method": entry.get("method"), "name": entry["name"]}
+                | {column: value for column, value in series.items() if column != "points"}
+                | point
+                for entry in (*self.implementations, *self.studies)
+                for series in entry["series"]
+                for point in series["points"]
             )
         rows = "timings" if self.kind == "bench" else "laws"
         return pd.DataFrame(
@@ -102,6 +113,8 @@ class Record:
             return cls(**document)
 
     def __repr__(self) -> str:
+        if self.kind == "history":
+            return f"<Record of a history: {len(self.settings['commits'])} commits on {self.settings['machine']}>"
         if self.kind == "study":
             statuses = ", ".join(f"{study['name']} {study['status']}" for study in self.studies)
             return f"<Record of studies: {statuses}>"

@@ -3,6 +3,7 @@
 from molgauge.declare.record import Record
 from molgauge.report.checks import check_text, replay_text
 from molgauge.report.comparison import comparison_text
+from molgauge.report.history import history_text
 from molgauge.report.studies import study_text
 from molgauge.report.text import printable
 from molgauge.report.timings import bench_text
@@ -16,5 +17,6 @@ def summary(record: Record) -> str:
         "replay": replay_text,
         "compare": comparison_text,
         "study": study_text,
+        "history": history_text,
     }
     return printable(views[record.kind](record))

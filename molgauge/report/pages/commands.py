@@ -16,6 +16,8 @@ def repeating(record: Record) -> list[Block]:
         lines, notes = [stored if isinstance(stored, str) else shlex.join(stored)], []
     elif record.kind == "compare":
         lines, notes = [_comparison(record)], list[str]()
+    elif record.kind == "history":
+        lines, notes = ["asv run EXISTING"], ["It measures again each commit that has results."]
     elif record.kind == "replay":
         lines, notes = [shlex.join(["molgauge", "replay", "FILE", *_timeout(record)])], ["FILE is the saved failure."]
     else:

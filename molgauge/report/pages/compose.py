@@ -7,10 +7,17 @@ from molgauge.report.pages.benchmarks import bench_chapter
 from molgauge.report.pages.checks import check_chapter, replay_chapter
 from molgauge.report.pages.comparisons import comparison_chapter
 from molgauge.report.pages.document import Block, Chapter, Document, Names, Section
+from molgauge.report.pages.history import history_chapter
 from molgauge.report.pages.provenance import provenance
 from molgauge.report.pages.studies import study_chapter
 
-CHAPTERS = {"check": check_chapter, "bench": bench_chapter, "replay": replay_chapter, "compare": comparison_chapter}
+CHAPTERS = {
+    "check": check_chapter,
+    "bench": bench_chapter,
+    "replay": replay_chapter,
+    "compare": comparison_chapter,
+    "history": history_chapter,
+}
 
 
 def compose(records: Sequence[Record]) -> Document:

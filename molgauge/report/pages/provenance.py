@@ -11,9 +11,10 @@ from molgauge.report.text import counted, duration
 def provenance(record: Record) -> list[Block]:
     origin = record.provenance
     cores = f", {counted(origin['cores'], 'core')}" if origin["cores"] else ""
+    uncommitted = "none: it was not run in a git repository" * (record.kind != "history")
     pairs = [
         ("Run at", origin["time"].replace("T", " ").replace("+00:00", " UTC")),
-        ("Commit of the working folder", _commit(origin) or "none: it was not run in a git repository"),
+        ("Commit of the working folder", _commit(origin) or uncommitted),
         ("Commit of molgauge", _commit(origin.get("molgauge_checkout") or {})),
         ("Versions", ", ".join(f"{package} {version}" for package, version in origin["versions"].items())),
         ("Hardware", origin["processor"] + cores),
@@ -21,6 +22,8 @@ def provenance(record: Record) -> list[Block]:
     ]
     if record.kind == "study":
         pairs += [pair for study in record.studies for pair in _of_study(study, len(record.studies) > 1)]
+    elif record.kind == "history":
+        pairs.append(("Environment", record.settings["environment"]))
     elif "seed" in record.settings:
         pairs.append(("Seed", str(record.settings["seed"])))
     return [Facts([(label, value) for label, value in pairs if value]), *repeating(record)]
