@@ -10,11 +10,10 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-from molgauge.asv.session import Session
+from molgauge.asv.session import TIMEOUT, Session
 from molgauge.asv.tracked import Failed, Skipped, Tracked
 from molgauge.declare.errors import UsageError
 
-TIMEOUT = 3600  # seconds; each call of an implementation has a far shorter limit of its own
 REPEAT = (3, 10, 5.0)  # the fewest and the most samples in each of asv's rounds, and the seconds for them
 
 
@@ -93,8 +92,8 @@ def _explained(session: Session, tracked: Tracked) -> Iterator[None]:
     try:
         yield
     except Skipped as reason:
-        session.keep_reason(tracked, str(reason))
+        session.keep_reason(tracked.version, str(reason))
         raise NotImplementedError(str(reason)) from None
     except (Failed, UsageError) as reason:
-        session.keep_reason(tracked, str(reason))
+        session.keep_reason(tracked.version, str(reason))
         sys.exit(f"failed: {reason}")

@@ -20,7 +20,7 @@ from asv import environment, util
 from asv.console import log
 
 import molgauge
-from molgauge.asv.session import ENVIRONMENT_TYPE, Session
+from molgauge.asv.session import BUILD, ENVIRONMENT_TYPE, TIMEOUT, Session
 from molgauge.declare.errors import UsageError
 
 KEPT_COMMITS = 2  # `asv continuous` goes back and forth between two
@@ -74,6 +74,7 @@ class Borrowing(environment.Environment):
                     commit = Commit.built(Path(repo._path), commit_hash, Path(self._session.start), file.parent)
             except UsageError as error:
                 log.error(f"{commit_hash[:8]}: {error}")
+                replace(self._session, commit_hash=commit_hash).keep_reason(BUILD, str(error))
                 raise util.ProcessError(["molgauge"], 1, "", str(error)) from None  # asv goes on to the next commit
             file.write_bytes(pickle.dumps(commit))
         self._set_installed_commit_hash(commit_hash)
@@ -83,7 +84,7 @@ class Borrowing(environment.Environment):
         self._set_commit_hash(commit_hash)
         session = replace(self._session, commit_hash=commit_hash, commit_file=str(self._commit_file(commit_hash)))
         variables = {**options.pop("env", os.environ), **self._global_env_vars, **session.variables}
-        return util.check_output([sys.executable, *args], env=variables, **options)
+        return util.check_output([sys.executable, *args], env=variables, **{"timeout": TIMEOUT, **options})
 
     def _commit_file(self, commit_hash: str) -> Path:
         return Path(self._path, "commits", commit_hash, "commit.pickle")

@@ -8,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from molgauge.asv.session import REASONS
+from molgauge.asv.session import BUILD, REASONS
 from molgauge.declare.errors import UsageError
 from molgauge.declare.record import Json
 
 INDEX, MACHINE = "benchmarks.json", "machine.json"
 FORMAT = 2
+SLACK_SECONDS = 5
 
 
 def results_folder(path: Path) -> Path | None:
@@ -73,11 +74,13 @@ class Results:
         result = {"version": version, "at": started, "value": None, "low": None, "high": None, "reason": ""}
         if isinstance(value, int | float) and not math.isnan(value):
             return result | {"status": "measured", "value": value, "low": low, "high": high}
-        # Runs on other days and machines left reasons too. This one's is the first since it started.
-        later = [note for note in self._reasons.get((commit, str(version)), ()) if note[0] >= started - 0.001]
-        ended = started + (row.get("duration") or 0) + 1
-        reason = min(later)[1] if later and min(later)[0] <= ended else ""
-        return result | {"status": "failed" if value is None else "skipped", "reason": reason}
+        # Other days and machines left reasons too, so go by the time. asv gives no duration if the build failed.
+        if (duration := row.get("duration")) is None:
+            subject, first, last = BUILD, started - SLACK_SECONDS, started + SLACK_SECONDS
+        else:
+            subject, first, last = str(version), started - 0.001, started + duration + SLACK_SECONDS
+        reasons = (reason for at, reason in self._reasons.get((commit, subject), ()) if first <= at <= last)
+        return result | {"status": "failed" if value is None else "skipped", "reason": next(reasons, "")}
 
 
 def _document(file: Path) -> Any:

@@ -11,7 +11,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from molgauge.asv.tracked import Tracked
 from molgauge.declare.errors import UsageError
 from molgauge.declare.record import write_atomically
 from molgauge.engine.fingerprints import digest
@@ -22,6 +21,8 @@ if TYPE_CHECKING:
 VARIABLE = "MOLGAUGE_ASV_SESSION"
 PLUGIN = ".molgauge.asv.plugin"  # without the dot, asv looks only among its own
 ENVIRONMENT_TYPE = "molgauge"
+BUILD = "build"  # stands for a version, in a reason that holds for the whole commit
+TIMEOUT = 3600  # seconds for a process; each call of an implementation has a far shorter limit of its own
 REASONS = "molgauge-reasons.jsonl"  # among asv's results, which have no place for them
 
 
@@ -59,9 +60,9 @@ class Session:
     def once_for_commit(self, question: object, answer: Callable[[], Any]) -> Any:
         return self.once((self.commit_hash, os.environ.get("ASV_ENV_NAME"), question), answer)
 
-    def keep_reason(self, tracked: Tracked, reason: str) -> None:
+    def keep_reason(self, version: str, reason: str) -> None:
         if self.results_dir:
-            line = {"commit": self.commit_hash, "version": tracked.version, "at": time.time(), "reason": reason}
+            line = {"commit": self.commit_hash, "version": version, "at": time.time(), "reason": reason}
             Path(self.results_dir).mkdir(parents=True, exist_ok=True)
             with Path(self.results_dir, REASONS).open("a", encoding="utf-8") as stream:
                 stream.write(json.dumps(line) + "\n")
