@@ -122,6 +122,8 @@ class _Finder:
             spec = PathFinder.find_spec(name, folders)
             if spec and spec.origin and revision.holds(Path(spec.origin)):
                 return spec
+        if revision.is_molgauge and name.startswith("molgauge."):  # an editable install may be of yet another clone
+            raise ModuleNotFoundError(f"{name} is not in this revision", name=name)
         finders = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
         if spec is None or not spec.has_location or not revision.is_foreign(file := Path(str(spec.origin)).resolve()):
