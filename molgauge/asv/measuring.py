@@ -58,9 +58,15 @@ def ratios(session: Session, tracked: Tracked) -> list[float]:
     trial.require_right(trial.lane)
     lanes, found, deadline = [trial.lane, trial.reference()], list[float](), time.monotonic() + SECONDS_FOR_PAIRS
     while len(found) < FEWEST_PAIRS or (len(found) < MOST_PAIRS and time.monotonic() < deadline):
-        seconds = {side: trial.sample(lanes[side]) for side in np.random.default_rng().permutation(2)}
-        found.append(seconds[0] / seconds[1])
+        for side in np.random.default_rng().permutation(2):
+            trial.sample(lanes[side])
+        found.append(_own_seconds(lanes[0]) / _own_seconds(lanes[1]))
     return found
+
+
+def _own_seconds(lane: Lane) -> float:
+    """Other processes interrupt the reference's long calls and miss a kernel's short ones, which would flatter it."""
+    return (lane.candidate.implementation.device == "cpu" and lane.unhindered) or lane.samples[-1]
 
 
 class _Trial:

@@ -24,7 +24,7 @@ STUDY = """
     fit = molgauge.Study(
         "fit",
         lambda scale, seed, data: {"errors": [{"model": "linear", "far": ERROR}]},
-        [molgauge.Claim("It fits.", 1.0, lambda tables: tables["errors"][0]["far"], tolerance=1)],
+        [molgauge.Claim("It fits.", published=1.0, measure=lambda tables: tables["errors"][0]["far"], within=1)],
         seed=1,
         tables={"errors": molgauge.Table("Errors", errors=True)},
     )
