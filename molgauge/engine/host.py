@@ -12,11 +12,11 @@ import pickle
 import re
 import resource
 import signal
+import socket
 import sys
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ from molgauge.declare.errors import UsageError
 from molgauge.declare.loading import load
 from molgauge.declare.results import MalformedError, copied, realised
 from molgauge.declare.routines import Routine
+from molgauge.engine.channel import Channel
 from molgauge.engine.program import Program, ProgramError
 from molgauge.engine.signature import Contract, require_fit
 
@@ -118,10 +119,10 @@ def serve(channel: int, lifeline: int, cores: list[int]) -> None:
     sys.dont_write_bytecode = True
     sys.argv[1:] = []
     os.set_inheritable(channel, False)
-    host, connection = Host(), Connection(channel)
+    host, connection = Host(), Channel(socket.socket(fileno=channel))
     with contextlib.suppress(EOFError):
         while True:
-            request, arguments = connection.recv()
+            request, arguments = connection.receive()
             connection.send(_outcome(getattr(host, request), arguments))
 
 

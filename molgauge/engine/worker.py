@@ -4,16 +4,17 @@ import contextlib
 import math
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
-from multiprocessing import Pipe
 from typing import Any, NoReturn
 
 import psutil
 
+from molgauge.engine.channel import Channel
 from molgauge.engine.host import Raised
 
 THREAD_VARIABLES = (
@@ -54,7 +55,8 @@ def _resident_bytes(process: psutil.Process) -> int:
 class Worker:
     def __init__(self, cores: Sequence[int] = ()) -> None:
         """Start a process, held to `cores` and as many threads if any are given."""
-        self._connection, far_end = Pipe()
+        near_end, far_end = socket.socketpair()
+        self._channel = Channel(near_end)
         lifeline, self._lifeline = os.pipe()
         start = (
             f"import sys; sys.path[:] = {[str(folder) for folder in sys.path]!r}; "
@@ -78,7 +80,7 @@ class Worker:
 
     @property
     def alive(self) -> bool:
-        return not self._connection.closed
+        return not self._channel.closed
 
     def ask(self, request: str, *arguments: Any, seconds: float, memory: float = math.inf) -> Any:
         """Return the answer of `Host.request(*arguments)`, or raise a `Mishap`.
@@ -90,9 +92,9 @@ class Worker:
             if self._paused:
                 self._paused = False
                 os.killpg(self._process.pid, signal.SIGCONT)
-            self._connection.send((request, arguments))
+            self._channel.send((request, arguments))
             self._wait(seconds, memory)
-            reply = self._connection.recv()
+            reply = self._channel.receive()
         except (EOFError, OSError, psutil.Error):
             self._report_death()
         if isinstance(reply, Raised):
@@ -119,13 +121,13 @@ class Worker:
             with contextlib.suppress(psutil.Error):
                 stray.kill()
         self._process.wait()
-        self._connection.close()
+        self._channel.close()
         os.close(self._lifeline)
         self._reader.join(timeout=1)
 
     def _wait(self, seconds: float, memory: float) -> None:
         deadline, ceiling = time.monotonic() + seconds, psutil.virtual_memory().total / 2
-        while not self._connection.poll(POLL_SECONDS):
+        while not self._channel.ready(POLL_SECONDS):
             if self._process.poll() is not None:
                 raise EOFError
             resident = _resident_bytes(psutil.Process(self._process.pid))

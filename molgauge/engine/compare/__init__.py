@@ -54,6 +54,7 @@ class _Comparison:
 
     def entries(self, progress: Progress) -> list[Json]:
         subjects, entries = self._chosen(), []
+        self.settings["compared"] = len(subjects)
         for position, subject in enumerate(subjects):
             report = part_of(progress, position / len(subjects), 1 / len(subjects), f"{'/'.join(subject)}: ")
             entries.append(self._required(subject, self._entry(subject, report)))

@@ -15,15 +15,14 @@ from numpy.random import Generator
 from molgauge.declare.arguments import Args
 from molgauge.declare.record import Json
 from molgauge.engine.candidate import Candidate
-from molgauge.engine.compare.intervals import Interval, trimmed_interval
+from molgauge.engine.compare.intervals import ratio_interval, speed_verdict, trimmed_interval
 from molgauge.engine.records import Progress
 from molgauge.engine.timing import TURN_SECONDS, Lane, calls_in_turn, turn
 
-RISK = 0.01  # that an implementation's intervals miss, at one look
 USUAL_LAUNCHES, FEWEST_LAUNCHES = 5, 3  # before a verdict; the second only when time is up
 SECONDS_IN_LAUNCH = 0.15  # for each input, or half of what starting the workers takes if that is more
 CALLS_IN_BUDGET = 40  # an input is left out if the budget would not pay for so many calls
-WARM_UP_BELOW = 0.1  # seconds; a longer call does not feel cold caches
+LONG_CALL = 0.1  # seconds; such a call does not feel cold caches, and evens out brief disturbances
 
 ERROR_GROWTH, ERROR_RISK = 1.02, 1e-4
 
@@ -37,7 +36,7 @@ class Duel:
     base: Lane
     head: Lane
     threshold: float  # a fraction
-    risk: float
+    inputs_in_all: int  # about how many the whole comparison times, any of which could raise a false alarm
     log_ratios: list[float] = field(default_factory=list)  # one for each launch
     left_out: str = ""
 
@@ -46,19 +45,9 @@ class Duel:
         return bool(self.left_out or self.base.stopped or self.head.stopped)
 
     @property
-    def interval(self) -> Interval:
-        return Interval(*np.exp(trimmed_interval(self.log_ratios, self.risk)).tolist())
-
-    @property
     def status(self) -> str:
-        if self.stopped or not self.log_ratios:
-            return "not timed"
-        ratio, limit = self.interval, 1 + self.threshold
-        if ratio.low > limit:
-            return "slower"
-        if ratio.high <= limit:
-            return "faster" if ratio.high < 1 / limit else "no slower"
-        return "undecided"
+        timed = self.log_ratios and not self.stopped
+        return speed_verdict(self.log_ratios, self.threshold, self.inputs_in_all) if timed else "not timed"
 
     @property
     def errors(self) -> np.ndarray:
@@ -83,7 +72,7 @@ class Duel:
         errors = self.errors.mean(axis=0).tolist() if len(self.errors) else [None, None]
         return row | {
             "reason": "",
-            **dict(zip(("ratio", "low", "high"), self.interval, strict=True)),
+            **dict(zip(("ratio", "low", "high"), ratio_interval(self.log_ratios), strict=True)),
             "base_seconds": float(np.median(self.base.samples)),
             "head_seconds": float(np.median(self.head.samples)),
             "base_error": errors[0],
@@ -102,7 +91,7 @@ def duels(
 ) -> list[Duel]:
     """Time each input until it is decided, or the budget is spent. `trusted` is asked after the first launch."""
     by_size = sorted(inputs.items(), key=lambda item: head.method.size(*item[1]))
-    terms = settings["threshold"] / 100, RISK / max(len(inputs), 1)
+    terms = settings["threshold"] / 100, len(inputs) * settings["compared"]
     everything = [Duel(name, args, Lane(base), Lane(head), *terms) for name, args in by_size]
     rng, budget = np.random.default_rng(settings["seed"]), settings["budget"]
     started, launches, waiting = time.monotonic(), 0, everything
@@ -132,7 +121,7 @@ def _launch(waiting: list[Duel], rng: Generator, patience: float) -> None:
         if seconds and patience < expected < math.inf:
             duel.left_out = f"a call would take about {expected:.2g} s; a larger budget would time it"
             continue
-        if not (seconds and all(candidate.running for candidate in candidates) and expected > WARM_UP_BELOW):
+        if not (seconds and all(candidate.running for candidate in candidates) and expected > LONG_CALL):
             _pair(duel, rng, calls=1, head_first=bool(rng.integers(2)), judged=not duel.log_ratios)
         seconds = seconds or max(SECONDS_IN_LAUNCH, (time.monotonic() - started) / 2)
         _sample(duel, rng, seconds)
@@ -140,18 +129,21 @@ def _launch(waiting: list[Duel], rng: Generator, patience: float) -> None:
 
 def _sample(duel: Duel, rng: Generator, seconds: float) -> None:
     """Add one launch's sample. Each side goes first equally often, since going second can help or hurt."""
-    deadline, log_ratios = time.monotonic() + seconds, list[float]()
-    size = duel.head.candidate.method.size(*duel.args)
-    while not duel.stopped and (not log_ratios or time.monotonic() < deadline):
-        last = max(duel.base.samples[-1:] + duel.head.samples[-1:], default=TURN_SECONDS)
-        orders = rng.permutation([False, True])
-        pairs = [_pair(duel, rng, calls_in_turn(last, size), first, not log_ratios and first) for first in orders]
-        if not duel.stopped:
-            duel.base.samples += [base for base, _ in pairs]
-            duel.head.samples += [head for _, head in pairs]
-            log_ratios.append(float(np.mean([math.log(head / base) for base, head in pairs])))
-    if not duel.stopped:
-        duel.log_ratios.append(float(np.median(log_ratios)))
+    deadline, size = time.monotonic() + seconds, duel.head.candidate.method.size(*duel.args)
+    log_ratios: list[float] = []
+    last = max(duel.base.samples[-1:] + duel.head.samples[-1:], default=TURN_SECONDS)
+    while len(log_ratios) < (4 if last < LONG_CALL else 2) or time.monotonic() < deadline:
+        for head_first in rng.permutation(2):
+            # Judging can take longer than the calls do, and every answer's error is measured anyway.
+            judged = not (log_ratios or duel.log_ratios)
+            base, head = _pair(duel, rng, calls_in_turn(last, size), head_first, judged)
+            if duel.stopped:
+                return
+            duel.base.samples.append(base)
+            duel.head.samples.append(head)
+            log_ratios.append(math.log(head / base))
+            last = max(base, head)
+    duel.log_ratios.append(float(np.median(log_ratios)))
 
 
 def _pair(duel: Duel, rng: Generator, calls: int, head_first: bool, judged: bool) -> tuple[float, float]:
