@@ -1,4 +1,7 @@
-"""A benchmark and test harness for molecular computation."""
+"""A benchmark and test harness for molecular computation.
+
+PYTEST_DONT_REWRITE: pytest loads a plugin from this package, and would warn if it had been imported first.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

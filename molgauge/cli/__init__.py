@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from molgauge import __version__
-from molgauge.cli import bench, check, compare, listing, replay, report, reproduce
+from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce
 from molgauge.declare.errors import UsageError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(bench.bench)
 app.command()(compare.compare)
 app.command()(reproduce.reproduce)
 app.command()(report.report)
+app.command()(init.init)
 
 
 def _print_version(asked: bool) -> None:

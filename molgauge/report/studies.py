@@ -44,6 +44,11 @@ def study_page(study: Study) -> str:
     )
 
 
+def claim_line(claim: Json) -> str:
+    published, measured = (_quantity(claim[key], claim["unit"]) for key in ("published", "measured"))
+    return f"{claim['verdict']}: published {published}, measured {measured or 'no number'}. {claim['reason']}"
+
+
 def _study(study: Json) -> str:
     heading = _heading(study["name"], study["title"], study["source"])
     if study["status"] != "done" and not study.get("broken_parts"):

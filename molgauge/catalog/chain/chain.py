@@ -80,6 +80,7 @@ chain = Method(
     shrink=_shrink,
     classes={"exact": Judge},
     workloads={"short": _workload(64, 250), "long": _workload(512, 6_000)},
+    starter=Implementation("starter", "molgauge.catalog.chain.starters.chain:chains"),
     implementations=(
         Implementation("cpu", "molgauge.implementations.chain.cpu_chains:chains", role="tuned"),
         Implementation("reference", "molgauge.reference.chain.freely_jointed:chains", role="plain"),

@@ -201,6 +201,7 @@ mlp_gradient = Method(
             "two inputs and 32 hidden units", lambda rows: network(np.random.default_rng(0), rows, 2, 32), (45, 10_000)
         )
     },
+    starter=Implementation("starter", "molgauge.catalog.chain.starters.mlp_gradient:loss_and_gradients"),
     implementations=(
         Implementation("reference", "molgauge.reference.chain.mlp:loss_and_gradients", role="plain"),
         peer("torch", "molgauge.implementations.chain.peers.torch_autograd:loss_and_gradients", Accuracy()),

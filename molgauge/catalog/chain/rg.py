@@ -131,6 +131,7 @@ rg = Method(
             sizes=(1_000, 1_000_000),
         )
     },
+    starter=Implementation("starter", "molgauge.catalog.chain.starters.rg:radius_of_gyration"),
     implementations=(
         Implementation("cpu", "molgauge.implementations.chain.cpu_rg:radius_of_gyration", role="tuned"),
         Implementation("reference", "molgauge.reference.chain.rg:radius_of_gyration", role="plain"),

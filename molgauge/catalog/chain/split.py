@@ -184,6 +184,7 @@ split = Method(
     shrink=_shrink,
     classes={"exact": Judge},
     workloads={"groups": Workload("groups of about five rows, with a fifth for testing", _workload, (1_000, 100_000))},
+    starter=Implementation("starter", "molgauge.catalog.chain.starters.split:split"),
     implementations=(
         Implementation("reference", "molgauge.reference.chain.split:split", role="plain"),
         peer(

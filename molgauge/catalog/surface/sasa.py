@@ -61,6 +61,7 @@ sasa = Method(
         _peer("mdtraj", POINTS_32),
         _peer("biotite", POINTS_32),
     ),
+    starter=Implementation("starter", "molgauge.catalog.surface.starter:areas", Accuracy("points", 200)),
     item="atom",
     unit="Å²",
     dimensions={"xyz": 1, "radii": 1, "probe": 1, "result": 2},
