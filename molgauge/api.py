@@ -103,6 +103,8 @@ def bench(
         implementations = [*named, *rivals]
     settings = settled(seed, timeout) | {"threads": threads}
     timed = declared.workload_inputs() if inputs is None else _valid_inputs(declared, inputs)
+    if not timed:
+        raise UsageError(f"there is nothing to time: give the method {declared.name} workloads=, or pass inputs")
     with shown(progress) as report:
         names = [implementation.name for implementation in named]
         return benching.bench(declared, implementations, names, timed, settings, Path(failures), report)
@@ -141,11 +143,14 @@ def _built_in(method: str, name: str) -> tuple[Method, Implementation] | None:
 
 def _resolved(method: str, name: str) -> tuple[Method, Implementation]:
     registry, declared = _found(method)
+    if name == "reference" and name not in registry.implementations(declared):
+        return declared, Implementation(name, declared.reference)
     return declared, registry.resolve(declared, [name], Accuracy())[0]
 
 
 def _found(method: str | Method) -> tuple[Registry, Method]:
     if isinstance(method, Method):
+        method.require_sound()
         return Registry([*catalog.methods(), method]), method
     registry = Registry(catalog.methods())
     return registry, registry.method(method)
@@ -162,5 +167,7 @@ def _valid_inputs(method: Method, inputs: Mapping[str, Sequence[Any]]) -> dict[s
             if not method.size(*valid[str(name)]):
                 raise ValueError(f"it has no {method.item}s to time")
         except (TypeError, ValueError) as error:
-            raise UsageError(f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error}") from None
+            raise UsageError(
+                f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error.__cause__ or error}"
+            ) from None
     return valid

@@ -1,7 +1,5 @@
 """The declarations of every method, by family."""
 
-from importlib.metadata import entry_points
-
 from molgauge.catalog.chain.chain import chain as random_chains
 from molgauge.catalog.chain.mlp_gradient import mlp_gradient
 from molgauge.catalog.chain.rg import rg
@@ -11,16 +9,10 @@ from molgauge.declare.method import Method
 
 
 def methods() -> list[Method]:
-    """Return our methods, and what installed packages offer as `molgauge.methods` and `molgauge.laws`."""
-    ours = [
+    return [
         sasa,
         rg,
         random_chains,
         mlp_gradient,
         split,
-    ]
-    laws = entry_points(group="molgauge.laws")
-    return [
-        method.with_laws(entry.load() for entry in laws if entry.name == method.name)
-        for method in (*ours, *(entry.load() for entry in entry_points(group="molgauge.methods")))
     ]

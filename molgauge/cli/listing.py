@@ -1,5 +1,6 @@
 """`molgauge list`."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
@@ -23,12 +24,13 @@ def show(name: Annotated[str | None, Argument(metavar="[METHOD|STUDY]", help="De
     if name is None:
         loaded = {study: _loaded(target, root) for study, target in targets.items()}
         print(methods_table(registry), studies_table(loaded), sep="\n\n")
-    elif name in registry.methods:
+    elif name in registry.names:
         print(method_page(registry, registry.method(name)))
     elif name not in targets:
-        raise unknown("method or study", name, [*registry.methods, *targets])
+        raise unknown("method or study", name, [*registry.names, *targets])
     elif isinstance(study := _loaded(targets[name], root), str):
-        raise UsageError(f"{name} {study}")
+        with registry.project.studies[name].blamed() if name in registry.project.studies else nullcontext():
+            raise UsageError(f"{name} {study}")
     else:
         print(study_page(study))
 

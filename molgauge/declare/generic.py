@@ -61,7 +61,8 @@ def inputs_unchanged(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measu
         before = numbers_in(sent).astype(np.float64)
         if before.shape != left.shape:
             yield Measurement(args, np.ones(1), np.zeros(1), f"in the shape of {name} after the call")
-        yield Measurement(args, before, left, f"in {name} after the call")
+        else:
+            yield Measurement(args, before, left, f"in {name} after the call")
 
 
 @law("results-kept", "A later call leaves earlier results as they were.", on=STATEFUL, draws=2, judge=_any_difference)

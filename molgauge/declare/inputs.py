@@ -10,6 +10,8 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from molgauge.declare.arguments import Args
+from molgauge.declare.blame import DeclarationError, blamed
+from molgauge.declare.errors import UsageError
 
 Values = NDArray[np.float64]
 Limits = Mapping[str, tuple[float, float]]
@@ -57,9 +59,25 @@ class InputKind:
     draw: Callable[[Generator, Domain], Iterator[Args]]  # yields a fixed number of inputs, the plainest first
     tags: Tag
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.tags, Tag):
+            raise UsageError(f"the input kind {self.name!r} takes tags such as Tag.TYPICAL, not {self.tags!r}")
+        part = f"the input kind {self.name!r}"
+        object.__setattr__(self, "draw", blamed(self.draw, part, lambda args: vetted_input(args, part)))
 
-def input_kind(name: str, tags: Tag) -> Callable[[Callable[[Generator, Domain], Iterator[Args]]], InputKind]:
+
+def vetted_input(args: Any, part: str) -> Args:
+    if not isinstance(args, tuple):
+        raise DeclarationError(f"{part} must give a tuple of arguments, as in (xyz,), not {type(args).__name__}")
+    return args
+
+
+def input_kind(
+    name: str, tags: Tag = Tag.TYPICAL | Tag.REALISTIC
+) -> Callable[[Callable[[Generator, Domain], Iterator[Args]]], InputKind]:
     """Turn a generator of inputs into an `InputKind`."""
+    if not isinstance(name, str):
+        raise UsageError('an input kind needs a name, as in @input_kind("small molecules")')
     return lambda draw: InputKind(name, draw, tags)
 
 

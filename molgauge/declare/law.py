@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from molgauge.declare.arguments import Args
+from molgauge.declare.blame import DeclarationError, blamed
+from molgauge.declare.errors import UsageError
 from molgauge.declare.inputs import Domain, InputKind, Tag, Values
 from molgauge.declare.judge import Judge, Measurement, Objection
 
@@ -60,6 +64,34 @@ class Law:
     judge: Callable[[Any, Measurement], Objection | None] = by_class
     # (method, judge, answer, *args) → measurements, if the law can be judged on one answer. Timed answers are.
     audit: Measure | None = None
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and self.name and isinstance(self.statement, str)):
+            raise UsageError('a law needs a name and a statement, as in @law("symmetric", "The order is immaterial.")')
+        part = f"the law {self.name!r}"
+        own_inputs = isinstance(self.on, tuple | list) and all(isinstance(kind, InputKind) for kind in self.on)
+        if not (isinstance(self.on, Tag) or own_inputs):
+            raise UsageError(f"{part} takes on= tags such as Tag.TYPICAL, or a tuple of input kinds, not {self.on!r}")
+        object.__setattr__(self, "measure", blamed(self.measure, part, self._vetted))
+        object.__setattr__(self, "judge", blamed(self.judge, f"the judge of {part}"))
+        if self.audit:
+            object.__setattr__(self, "audit", blamed(self.audit, part, self._vetted))
+
+    def _vetted(self, found: Any) -> Measurement:
+        """Let a law give plain numbers, and one number for all the values."""
+        if not isinstance(found, Measurement):
+            raise DeclarationError(
+                f"the law {self.name!r} must yield Measurement(args, expected, actual), not {found!r:.60}"
+            )
+        given = {name: getattr(found, name) for name in ("expected", "actual", "allowed")}
+        arrays = {name: np.asarray(value, np.float64) for name, value in given.items() if value is not None}
+        shapes = {arrays[name].shape for name in ("expected", "actual") if arrays[name].ndim} or {()}
+        if len(shapes) > 1:
+            sizes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+            raise DeclarationError(f"the law {self.name!r} compares arrays of different shapes: {sizes}")
+        shape = shapes.pop()
+        whole: dict[str, Any] = {name: a if a.ndim else np.full(shape, a) for name, a in arrays.items()}
+        return replace(found, **whole)
 
 
 def law(name: str, statement: str, **settings: Any) -> Callable[[Measure], Law]:

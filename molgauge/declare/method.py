@@ -12,13 +12,18 @@ from numpy.random import Generator
 from molgauge.declare import generic, shrinking
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, conformed, live
+from molgauge.declare.blame import DeclarationError, blamed, blaming
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values
+from molgauge.declare.inferred import Inferred, is_inferred
+from molgauge.declare.inputs import Domain, InputKind, Tag, Values, vetted_input
 from molgauge.declare.judge import Judge, MeanError, Measurement, Objection
 from molgauge.declare.law import Law, Trial
-from molgauge.declare.results import copied
+from molgauge.declare.results import MalformedError, copied, shaped
+from molgauge.declare.study_fields import is_dict_of, is_list_of, is_whole
 from molgauge.declare.symmetry import Changed
+
+INFERRED: Any = None  # a part that the module `inferred` supplies
 
 
 @dataclass(frozen=True)
@@ -29,29 +34,35 @@ class Workload:
     build: Callable[[int], Args]
     sizes: Sequence[int]
 
+    def __post_init__(self) -> None:
+        part = f"the workload {self.description!r}"
+        if not (is_list_of(self.sizes, lambda size: is_whole(size, 1)) and self.sizes):
+            raise UsageError(f"{part} needs a list of sizes, as in [100, 10_000], not {self.sizes!r}")
+        object.__setattr__(self, "build", blamed(self.build, part))
+
 
 @dataclass(frozen=True)
 class Method:
     name: str
     summary: str
     reference: Callable[..., Any]  # its parameters without defaults are the contract
-    shape: Callable[..., tuple[int, ...]]  # (*args) → the shape of the result
-    inputs: Sequence[InputKind]
-    laws: Sequence[Law]  # beside the generic ones
+    shape: Callable[..., tuple[int, ...]] = INFERRED  # (*args) → the shape of the result
+    inputs: Sequence[InputKind] = ()  # at least one
+    laws: Sequence[Law] = ()  # beside the generic ones
     # (rng, domain, *args) → what was changed, and an input of the same shapes with another answer
-    variations: Callable[..., Iterator[tuple[str, Args]]]
+    variations: Callable[..., Iterator[tuple[str, Args]]] = INFERRED
     # (rng, domain, *args) → the same work in a form that no cache has seen, and how to carry its answer *back*
-    disguise: Callable[..., Changed]
+    disguise: Callable[..., Changed] = INFERRED
     workloads: Mapping[str, Workload] = field(default_factory=dict)
     implementations: Sequence[Implementation] = ()
     classes: Mapping[str, type[Judge]] = field(default_factory=lambda: {"exact": Judge, "tolerance": MeanError})
     # Whether one answer is right, or any that keeps the laws, or such an answer that is new for each seed.
     answer: Literal["unique", "any", "random"] = "unique"
     # (parts, *args) → one array of `shape`, for a result in several parts: see the module `results`
-    read: Callable[..., Values] = lambda parts, *args: parts
+    read: Callable[..., Values] = INFERRED
     label: Callable[..., str] = lambda index, *args: ""  # names a value of that array by its flat index
     item: str = "row"
-    size: Callable[..., int] = lambda *args: len(args[0])  # the number of items
+    size: Callable[..., int] = INFERRED  # the number of items
     unit: str = ""  # of the result
     dimensions: Mapping[str, int] = field(default_factory=dict)  # powers of length, by parameter and for "result"
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what other people call the parameters
@@ -60,12 +71,22 @@ class Method:
     quick_reference: Callable[..., Values] | None = None  # the reference's answer, found sooner
     degenerate: Callable[..., bool] = lambda *args: False  # whether a valid input may be refused
     # (args, fails, the row that was most wrong): see the module `shrinking`
-    shrink: Callable[[Args, shrinking.Fails, int], object] = lambda args, fails, _: shrinking.rounder_numbers(
-        args, fails
-    )
+    shrink: Callable[[Args, shrinking.Fails, int], object] = INFERRED
     # (trial, rng, its claim) → the classes that an implementation's errors look like, strictest first
     likely_classes: Callable[[Trial, Generator, Accuracy], Iterator[Accuracy]] = lambda *_: iter(())
     starter: Implementation | None = None  # `init` copies its target's file, which must stand alone, and its claim
+
+    def __post_init__(self) -> None:
+        if problem := self._problem():
+            raise UsageError(f"the method {self.name!r} {problem}")
+        inferred = Inferred(self)
+        for name in "shape", "read", "size", "variations", "disguise", "shrink", "label", "degenerate":
+            part = getattr(self, name)
+            # A copy made by `replace` infers its parts anew, from its own reference.
+            if part is INFERRED or is_inferred(part):
+                part = getattr(inferred, name)
+            vet = (lambda change: change) if name == "variations" else None
+            object.__setattr__(self, name, blamed(part, f"{name}= of the method {self.name}", vet))
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -93,7 +114,27 @@ class Method:
         return method
 
     def truth(self, *args: Any) -> Values:
-        return self.read(copied((self.quick_reference or self.reference)(*live(args))), *args)
+        part = f"the reference of {self.name}"
+        try:
+            with blaming(part):
+                return self.read(copied((self.quick_reference or self.reference)(*live(args))), *args)
+        except MalformedError as error:
+            raise DeclarationError(f"{part} {error}") from None
+
+    def require_sound(self) -> None:
+        """Try the parts on the first input, so that a mistake in them is not laid at an implementation's door."""
+        args = self.example()
+        if len(args) != len(self.parameters):
+            raise DeclarationError(
+                f"the input kind {self.inputs[0].name!r} gives {len(args)} values, "
+                f"but the reference takes ({', '.join(self.parameters)})"
+            )
+        try:
+            shaped(self.truth(*args), self.shape(*args))
+        except MalformedError as error:
+            raise DeclarationError(f"the reference of {self.name} {error} by shape=") from None
+        if not isinstance(self.disguise(np.random.default_rng(0), Domain(), *args), Changed):
+            raise DeclarationError(f"disguise= of the method {self.name} must return a molgauge.Changed")
 
     def audited(self, judge: Judge, args: Args, answer: Values) -> Iterator[tuple[Law, Measurement]]:
         """Measure one answer by every law that needs no other."""
@@ -110,7 +151,9 @@ class Method:
 
     def example(self) -> Args:
         """Return the plainest input, whose types are the contract's."""
-        return next(self.inputs[0].draw(np.random.default_rng(0), Domain()))
+        for args in self.inputs[0].draw(np.random.default_rng(0), Domain()):
+            return args
+        raise DeclarationError(f"the input kind {self.inputs[0].name!r} yields no input")
 
     def conformed(self, args: Sequence[Any]) -> Args:
         """Return a user's arguments in the contract's types."""
@@ -118,7 +161,7 @@ class Method:
 
     def workload_inputs(self) -> dict[str, Args]:
         sizes = ((name, workload, size) for name, workload in self.workloads.items() for size in workload.sizes)
-        return {f"{name}-{size}": workload.build(size) for name, workload, size in sizes}
+        return {f"{name}-{size}": vetted_input(each.build(size), f"the workload {name}") for name, each, size in sizes}
 
     def quantities(self, args: Args) -> dict[str, Any]:
         """Return what an implementation may set limits on: each argument, and the number of items."""
@@ -166,9 +209,38 @@ class Method:
             try:
                 self.truth(*next(self.inputs[0].draw(np.random.default_rng(0), self.domain(implementation))))
             except (ValueError, OverflowError) as error:
-                raise UsageError(f"the limits leave no valid input: {error}") from None
+                raise UsageError(f"the limits leave no valid input: {error.__cause__ or error}") from None
         for name, reason in implementation.waive.items():
             if name not in self.all_laws:
                 raise unknown("law to waive", name, self.all_laws)
             if not isinstance(reason, str) or not reason.strip():
                 raise UsageError(f"the waiver of {name} needs its reason, as text")
+
+    def _problem(self) -> str:
+        if not (isinstance(self.name, str) and self.name and isinstance(self.summary, str)):
+            return "needs a name and a summary, both as text"
+        if not callable(self.reference):
+            return "needs reference=FUNCTION"
+        if not (is_list_of(self.inputs, lambda kind: isinstance(kind, InputKind)) and self.inputs):
+            return 'needs inputs=[KIND, ...], each a generator function under @input_kind("NAME")'
+        if self.inputs[0].tags & Tag.INVALID:
+            return "needs a valid kind of input first in inputs="
+        if not is_list_of(self.laws, lambda law: isinstance(law, Law)):
+            return "takes laws=[LAW, ...], each made by @law, @audit or invariant"
+        if self.answer not in (answers := ("unique", "any", "random")):
+            return f"has an {unknown('answer', str(self.answer), answers)}"
+        if not self.own_laws:
+            return f"has answer={self.answer!r}, so it needs laws= that say whether an answer is right"
+        laws = [*generic.GUARDS, *self.own_laws, *generic.STATE_LAWS, generic.rejects_invalid]
+        for names, what in ([law.name for law in laws], "laws"), ([kind.name for kind in self.inputs], "input kinds"):
+            if twice := [name for name in names if names.count(name) > 1]:
+                return f"has two {what} named {twice[0]!r}"
+        if not is_dict_of(self.workloads, Workload):
+            return "takes workloads={NAME: Workload(DESCRIPTION, BUILD, SIZES), ...}"
+        if not is_list_of(self.implementations, lambda each: isinstance(each, Implementation)):
+            return "takes implementations=[Implementation(NAME, TARGET), ...]"
+        if "exact" not in self.classes:
+            return 'needs "exact" among its classes='
+        for name in self.dimensions.keys() - {*self.parameters, "result"}:
+            return f"has an {unknown('name in dimensions:', name, [*self.parameters, 'result'])}"
+        return ""

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from molgauge.declare import plugins
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.config import declared_implementations, imported, require_known_methods
+from molgauge.declare.config import declared_implementations, imported_method, require_known_methods, with_imported_laws
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import Implementation
-from molgauge.declare.law import Law
 from molgauge.declare.method import Method
 from molgauge.declare.project import Project
 
@@ -18,22 +18,27 @@ Target = str | Implementation | Callable[..., Any]
 
 
 class Registry:
-    """The given methods, with what the project around a folder, by default the current one, adds to them."""
+    """The given methods, with what installed packages add, and the project around `start` or the current folder."""
 
     def __init__(self, methods: Iterable[Method], start: Path | None = None) -> None:
         self._given = {method.name: method for method in methods}
+        self._offered = plugins.installed("methods")
         self._start = start or Path.cwd()
         self._ready: dict[str, Method] = {}
 
     @cached_property
     def project(self) -> Project:
         project = Project.around(self._start)
-        require_known_methods(project, [*self._given, *project.methods])
+        require_known_methods(project, self._names(project))
         return project
 
     @property
+    def names(self) -> list[str]:
+        return self._names(self.project)
+
+    @property
     def methods(self) -> dict[str, Method]:
-        return {name: self.method(name) for name in (*self._given, *self.project.methods)}
+        return {name: self.method(name) for name in self.names}
 
     def method(self, name: str) -> Method:
         if name not in self._ready:
@@ -83,22 +88,30 @@ class Registry:
             distinct[implementation.name] = implementation
         return list(distinct.values())
 
+    def _names(self, project: Project) -> list[str]:
+        return list(dict.fromkeys([*self._given, *self._offered, *project.methods]))
+
     def _plain_method(self, name: str) -> Method:
-        if name not in self.project.methods:
-            if name not in self._given:
-                raise unknown("method", name, [*self._given, *self.project.methods])
+        project = self.project
+        if name not in self.names:
+            raise unknown("method", name, self.names)
+        # The project's entry is newer than that of its installed copy.
+        entries = [project.methods[name]] if name in project.methods else self._offered.get(name, [])
+        if not entries:
             return self._given[name]
-        entry = self.project.methods[name]
-        method = imported(entry, entry.value, Method)
-        if method.name != name:
-            raise UsageError(f"{entry.file}, {entry.key}: its Method is named {method.name!r}, so its key must be too")
+        if name in self._given or len(entries) > 1:
+            with entries[-1].blamed():
+                raise UsageError(f"there is already a method named {name}: give this one another name")
+        method = imported_method(entries[0], name, project.root)
         # Its targets are written from the project's folder, wherever the command is run.
-        rooted = [replace(each, root=str(self.project.root)) for each in method.implementations]
+        rooted = [replace(each, root=str(project.root)) for each in method.implementations]
         return replace(method, implementations=rooted)
 
     def _with_added_laws(self, method: Method) -> Method:
-        entry = self.project.laws.get(method.name)
-        return method.with_laws(imported(entry, target, Law) for target in entry.value) if entry else method
+        own = self.project.laws.get(method.name)
+        for entry in filter(None, [*plugins.installed("laws").get(method.name, []), own]):
+            method = with_imported_laws(method, entry, self.project.root)
+        return method
 
     def _resolve(self, method: Method, target: Target) -> tuple[Implementation, bool]:
         """Return the implementation, and whether it has a declaration."""

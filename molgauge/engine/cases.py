@@ -7,6 +7,7 @@ import numpy as np
 
 from molgauge.declare import generic, routines
 from molgauge.declare.arguments import Args
+from molgauge.declare.blame import DeclarationError
 from molgauge.declare.errors import UsageError
 from molgauge.declare.inputs import Tag
 from molgauge.declare.judge import Objection
@@ -52,6 +53,9 @@ def attempt(candidate: Candidate, case: Case) -> Violation | None:
             for measurement in case.law.measure(candidate, np.random.default_rng(case.seed), *case.args):
                 if objection := case.law.judge(candidate.judge, measurement):
                     return Violation(case, objection, tuple(history[:before]))
+    except DeclarationError:
+        if not invalid:  # there, a shape that is inferred from the reference is rightly refused
+            raise
     except Mishap as mishap:
         if mishap.manner == "usage":
             raise UsageError(mishap.summary) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from molgauge.engine.examination import Examination
 from molgauge.engine.worker import Mishap
 
 FACTOR_MATCH = 0.02  # of a usual factor's distance from 1
+FEWEST_VALUES = 8
 
 
 def constant_factor(candidate: Candidate, seed: int) -> Json | None:
@@ -24,19 +26,22 @@ def constant_factor(candidate: Candidate, seed: int) -> Json | None:
     if method.answer != "unique":
         return None
     kind = next((kind for kind in method.inputs if kind.tags & Tag.REALISTIC), method.inputs[0])
-    args = next(kind.draw(rng, candidate.domain))
+    draws = (args for _ in range(FEWEST_VALUES) for args in kind.draw(rng, candidate.domain))
+    args = next(draws)
     try:
-        actual = candidate(*args)
+        actual, expected = candidate(*args), method.truth(*args)
+        # Any one wrong number is off by some factor, so other inputs must share it.
+        others = [(candidate(*each), method.truth(*each)) for each in islice(draws, FEWEST_VALUES * (actual.size == 1))]
     except (Mishap, OutsideLimitsError):
         return None
-    expected = method.truth(*args)
     with np.errstate(all="ignore"):
         factor = float(np.sum(actual * expected) / np.sum(expected**2))
     if not factor or not np.isfinite(factor) or not candidate.judge.objection(Measurement(args, expected, actual)):
         return None
     # Errors that merely scatter have a best factor too, so it must account for nearly all of them.
-    if np.abs(actual / factor - expected).sum() > np.abs(actual - expected).sum() / 1.5:
-        return None
+    for got, true in (actual, expected), *others:
+        if np.abs(got / factor - true).sum() > np.abs(got - true).sum() / 1.5:
+            return None
     causes = [
         cause
         for usual, cause in method.factors.items()

@@ -88,6 +88,8 @@ class Examination:
         if law.classes and implementation.accuracy.name not in law.classes:
             return f"only for a claim of {' or '.join(law.classes)}"
         kinds = self.candidate.method.kinds_for(law)
+        if not kinds:
+            return "the method draws no input for it"
         if self.candidate.domain.realistic_only and not (law.realistic and any(k.tags & Tag.REALISTIC for k in kinds)):
             return "a tolerance is claimed for realistic input only"
         if all(kind.tags & self.effort.skips for kind in kinds):

@@ -1,10 +1,10 @@
 """Imports the study that a target names."""
 
-import inspect
 import pickle
 import sys
 from pathlib import Path
 
+from molgauge.declare.blame import wrong_keyword
 from molgauge.declare.claim import Claim
 from molgauge.declare.errors import UsageError
 from molgauge.declare.exhibits import Table
@@ -20,13 +20,8 @@ def load_study(target: str | bytes, root: str) -> Study:
     try:
         found = find(target, root, "study", lambda value: isinstance(value, Study))
     except TypeError as error:
-        # Python itself refuses a wrong keyword, before the declaration can check anything.
-        for kind in Study, Claim, Table, DataSet, Package:
-            if str(error).startswith(call := f"{kind.__name__}.__init__()"):
-                takes = ", ".join(inspect.signature(kind).parameters)
-                raise UsageError(
-                    f"in {target}, {kind.__name__}{str(error).removeprefix(call)}. It takes: {takes}"
-                ) from None
+        if refusal := wrong_keyword(error, (Study, Claim, Table, DataSet, Package)):
+            raise UsageError(f"in {target}, {refusal}") from None
         raise
     if not isinstance(found, Study):
         raise UsageError(f"{target} is {type(found).__name__}, not a molgauge.Study")

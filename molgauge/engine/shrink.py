@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from molgauge.declare.arguments import Args
+from molgauge.declare.blame import DeclarationError
 from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.judge import Objection
 from molgauge.engine.candidate import Candidate
@@ -35,7 +36,8 @@ def shrink(candidate: Candidate, violation: Violation, seconds: float) -> Violat
         if not was_degenerate and method.degenerate(*args):
             return False  # it might fail, but from another fault
         warm_up(candidate)
-        with suppress(RefusedError, OutsideLimitsError), candidate.held_to(step_seconds):
+        # A law need not have been written for the inputs that shrinking makes up.
+        with suppress(RefusedError, OutsideLimitsError, DeclarationError), candidate.held_to(step_seconds):
             found = attempt(candidate, replace(case, args=args))
             if found and found.case.law is case.law and found.manner == violation.manner:
                 best = found

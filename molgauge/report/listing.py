@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from molgauge.declare.command import program_of
+from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.inputs import Tag
 from molgauge.declare.method import Method
@@ -30,7 +32,7 @@ def methods_table(registry: Registry) -> str:
 
 
 def method_page(registry: Registry, method: Method) -> str:
-    return _page(method, registry.implementations(method).values(), lambda each: each.missing, "simple")
+    return _page(method, registry.implementations(method).values(), _obstacle, "simple")
 
 
 def method_markdown(method: Method) -> str:
@@ -62,6 +64,16 @@ def _call(method: Method) -> str:
     return f"{method.name}({', '.join(method.parameters)})"
 
 
+def _obstacle(implementation: Implementation) -> str:
+    try:
+        if implementation.command:
+            program_of(implementation.command, implementation.root)
+    except UsageError as error:
+        return str(error)
+    return implementation.missing
+
+
 def _terms(implementation: Implementation) -> str:
     waivers = [f"waives {law}: {reason}" for law, reason in implementation.waive.items()]
-    return "; ".join(filter(None, [limits_text(implementation.to_json()).strip(), *waivers]))
+    runs = f"runs {' '.join(implementation.command)}" * bool(implementation.command)
+    return "; ".join(filter(None, [runs, limits_text(implementation.to_json()).strip(), *waivers]))
