@@ -83,12 +83,11 @@ def _points(name: str, runs: list[Json], factor: float, gone: bool) -> list[Json
     level: Json = {}  # the result at the last change, so that a slow drift is seen in the end
     for position, run in enumerate(runs):
         absent = {"status": "skipped", "reason": "it is no longer declared"} if gone and position > last else {}
-        result = run["results"].get(name) or NO_RESULT | {"status": "not run", "reason": ""} | absent
+        result: Json = run["results"].get(name) or NO_RESULT | {"status": "not run", "reason": ""} | absent
         change = _change(level, status, result, factor)
         point = {key: result[key] for key in ("status", "value", "low", "high", "reason")}
-        points.append(
-            point | {"commit": run["commit"], "change": change, "before": level["value"] if change and level else None}
-        )
+        before = level.get("value") if change else None
+        points.append(point | {"commit": run["commit"], "change": change, "before": before})
         if result["status"] == "measured" and (change or not level):
             level = result
         status = status if result["status"] == "not run" else result["status"]

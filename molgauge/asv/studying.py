@@ -1,5 +1,6 @@
 """Runs a study with the commit's code, once, for all the cells of its error tables."""
 
+import json
 import math
 import tempfile
 from functools import partial
@@ -11,8 +12,9 @@ from molgauge.asv.tracked import Failed, Skipped, Tracked
 from molgauge.catalog.studies import own_studies
 from molgauge.declare.errors import UsageError
 from molgauge.declare.project import Project
-from molgauge.declare.record import Json
+from molgauge.declare.record import Json, write_atomically
 from molgauge.engine.error_cells import error_cells
+from molgauge.engine.fingerprints import digest
 from molgauge.engine.loading_studies import load_study
 from molgauge.engine.studies import reproduce
 from molgauge.study_api import data_folder
@@ -22,18 +24,20 @@ LEAST_ERROR = 1e-12  # below this it is round-off, whose changes mean nothing
 
 def cells(session: Session, study: str) -> list[Tracked]:
     """List a study's cells. Only a run tells their names, so those are kept for later commands on the same commit."""
-    if not (tables := session.once(("tables", study), partial(_marked_tables, session, study))):
+    if not (tables := _marked_tables(session, study)):
         return []
 
     def names() -> list[list[str]]:
         return [name for *name, _ in _cells(session, study)]
 
+    folder = Path(session.env_dir or session.scratch, "cells")
+    latest = folder / digest((study, tables))
     try:
-        question = session.commit_hash, study, tables, data_folder(None)
-        found = remembered(Path(session.env_dir, "cells"), question, names) if session.env_dir else names()
+        found = remembered(folder, (session.commit_hash, study, tables, data_folder(None)), names)
+        write_atomically(latest, json.dumps(found))
     except (Skipped, Failed):
-        # These stand in for the cells, so that the reason is seen and a broken study fails.
-        found = [[table, "", ""] for table in tables]
+        # Something must stand in for the cells, so that the reason is seen and a broken study fails.
+        found = json.loads(latest.read_bytes()) if latest.exists() else [[table, "", ""] for table in tables]
     return [Tracked("cell", study, table, row, column, unit="error") for table, row, column in found]
 
 
@@ -50,9 +54,13 @@ def cell(session: Session, tracked: Tracked) -> float:
 
 def _marked_tables(session: Session, study: str) -> list[str]:
     """The working tree says which tables hold errors, since a commit may be older than the mark."""
-    project = Project.around(Path(session.start))
-    tables = load_study(own_studies(project)[study], str(project.root)).tables or {}
-    return [name for name, table in tables.items() if table.errors]
+
+    def marked() -> list[str]:
+        project = Project.around(Path(session.start))
+        tables = load_study(own_studies(project)[study], str(project.root)).tables or {}
+        return [name for name, table in tables.items() if table.errors]
+
+    return list(session.once(("tables", study), marked))
 
 
 def _cells(session: Session, study: str) -> list[list]:
@@ -82,7 +90,7 @@ def _run(session: Session, study: str) -> dict[tuple[str, str, str], float]:
             raise commit.not_loaded(error) from None
     (entry,) = record.studies
     require_no_strays(entry.get("proof", {}).get("strays", []))
-    found = error_cells(entry, session.once(("tables", study), partial(_marked_tables, session, study)))
+    found = error_cells(entry, _marked_tables(session, study))
     if entry["status"] != "done":
         raise Failed(f"the study broke: {entry['reason']}")
     if not found:

@@ -99,6 +99,11 @@ def test_each_commit_is_measured_with_its_own_code_and_never_the_working_trees(t
     graph = json.loads(next((toy.folder / ".asv/html/graphs").rglob("fit.errors.*.json")).read_bytes())
     assert (set(points) <= set(index["benchmarks"]), [value for _, value in graph]) == (True, [1.0, 2.0, 2.0])
 
+    toy.write("study.py", STUDY.replace('"far": ERROR', '"far": 1 / 0'))
+    toy.commit("a broken study")
+    toy.asv("run", "HEAD^!", "-b", "fit", status=2)
+    assert "ZeroDivisionError" in toy.points()["fit.errors.track_cell_linear_far"][-1]["reason"]
+
 
 @pytest.mark.slow
 def test_continuous_passes_what_the_parent_lacks_and_fails_a_larger_error(toy):
