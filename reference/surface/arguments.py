@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from molgauge.reference.arrays import Floats
 
 LARGEST_LENGTH = 1e9  # Å: ten centimetres
+LARGEST_WEIGHT = 1e100  # with any more, a gradient could overflow
 
 
 def validated(xyz: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, Floats, float]:
@@ -31,3 +32,14 @@ def _require_within(name: str, values: Floats, lowest: float) -> None:
         raise ValueError(
             f"{name}{place.tolist()} is {values[tuple(place)]}; it must be from {lowest:g} to {LARGEST_LENGTH:g} Å"
         )
+
+
+def validated_weights(weights: ArrayLike, atoms: int) -> Floats:
+    """Return a weight for each atom as C-ordered float64, or raise a ValueError that names the cause."""
+    factors = np.asarray(weights, dtype=np.float64, order="C")
+    if factors.shape != (atoms,):
+        raise ValueError(f"weights must have shape ({atoms},), one for each atom in xyz, not {factors.shape}")
+    if not np.abs(factors).max(initial=0.0) <= LARGEST_WEIGHT:
+        atom = np.argmin(np.abs(factors) <= LARGEST_WEIGHT)
+        raise ValueError(f"weights[{atom}] is {factors[atom]}; it must be within ±{LARGEST_WEIGHT:g}")
+    return factors

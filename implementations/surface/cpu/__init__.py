@@ -16,16 +16,24 @@ The exposed side is the outside of the cap, which sets the sign. So an arc adds 
 
     g t − 2 atan(κ tan t/2).
 
+The same arcs give the gradient of Σ wA. Moving a sphere changes areas only along its own exposed arcs, each of which
+also bounds one neighbour. Let the atom have radius r and weight w, and that neighbour r' and w', at the distance d.
+With the *contrast* m = (w r − w' r') / d, an arc adds
+
+    r ∫ (m p − w n) dt   to the derivative by the atom's centre, and
+    r ∫ (m − w g) dt     to that by its radius, which also has the term 2 w A / r.
+
 The steps, each in a module of its own:
 
     tree        sorts the spheres into leaves
     neighbours  finds each atom's neighbours, and their caps
     sieve       drops, in float32, the caps and circles that surely bound nothing
     arcs        finds the exposed arcs of the rest in float64, and sums them
+    weighing    gives those circles their contrasts, if a gradient is wanted
 
 `geometry` and `triples` hold the formulas, `workspace` the scratch memory, and `driver` the loops and threads.
 """
 
-from molgauge.implementations.surface.cpu.driver import areas
+from molgauge.implementations.surface.cpu.driver import Derivatives, areas, derivatives, gradient
 
-__all__ = ["areas"]
+__all__ = ["Derivatives", "areas", "derivatives", "gradient"]

@@ -4,6 +4,8 @@ The circles are cut only by each other's caps. A cap that was set aside has a hi
 cross. So each arc found is either wholly exposed, or well inside such caps, and any one of its points tells which.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from molgauge.implementations.branchless import choose
@@ -13,6 +15,7 @@ from molgauge.implementations.surface.cpu.geometry import (
     LAST_KEY,
     Cap,
     Circle,
+    arc_gradient,
     arc_integral,
     axis_of,
     circle_of,
@@ -22,7 +25,8 @@ from molgauge.implementations.surface.cpu.geometry import (
     point_at,
     precise_discriminant,
 )
-from molgauge.implementations.surface.cpu.triples import Triple, dot
+from molgauge.implementations.surface.cpu.triples import Triple, dot, plus
+from molgauge.implementations.surface.cpu.weighing import Weighing
 from molgauge.implementations.surface.cpu.workspace import Intervals, RoughCaps, cap_at, load_caps
 from molgauge.implementations.vectors import (
     DOUBLES,
@@ -37,6 +41,14 @@ from molgauge.implementations.vectors import (
 )
 
 SHORT_LIST = 64  # intervals: up to here, sorting by insertion is quicker
+
+
+class Sums(NamedTuple):
+    """The exposed area of a unit sphere, and what its arcs add to the derivatives of Σ wA, over the true radius."""
+
+    area: float
+    by_centre: Triple
+    by_radius: float
 
 
 @step
@@ -63,10 +75,13 @@ def drop_repeats(caps: Cap, count: int) -> int:
 
 
 @step
-def exposed_area(caps: Cap, count: int, hidden: RoughCaps, hidden_count: int, intervals: Intervals) -> float:
-    """Return the area of the unit sphere outside both the caps, and those whose circles are hidden."""
+def sum_arcs(
+    caps: Cap, count: int, hidden: RoughCaps, hidden_count: int, intervals: Intervals, weighing: Weighing | None
+) -> Sums:
+    """Sum over the arcs that lie outside both the caps, and those whose circles are hidden."""
     pole, lanes = _biggest_axis(caps, count), lane_numbers(np.int64)
-    total = spread(0.0)
+    total = by_radius = spread(0.0)
+    by_centre = total, total, total
     for k in range(0, count, DOUBLES):
         circles = circle_of(load_caps(caps, k), pole)
         cursor, size = _cover(circles, lanes < count - k, caps, count, intervals)
@@ -74,13 +89,24 @@ def exposed_area(caps: Cap, count: int, hidden: RoughCaps, hidden_count: int, in
         arcs = _leave_gaps(intervals, size, cursor)
         for first in range(0, arcs, DOUBLES):
             start, end = load(intervals.start, first), load(intervals.end, first)
-            circle = pick(circles, load(intervals.circle, first))
+            which = load(intervals.circle, first)
+            circle = pick(circles, which)
             exposed = (lanes < arcs - first) & _is_outside(point_at(circle, start), hidden, hidden_count)
             total += choose(exposed, arc_integral(circle, start, end), 0.0)
-    area = 0.0
+            if weighing is not None:
+                contrast = pick(load(weighing.contrasts, k), which)
+                (x, y, z), radial = arc_gradient(circle, start, end, weighing.weight, contrast)
+                by_centre = plus(by_centre, (choose(exposed, x, 0.0), choose(exposed, y, 0.0), choose(exposed, z, 0.0)))
+                by_radius += choose(exposed, radial, 0.0)
+    return Sums(max(_sum(total), 0.0), (_sum(by_centre[0]), _sum(by_centre[1]), _sum(by_centre[2])), _sum(by_radius))
+
+
+@step
+def _sum(vector: Vector) -> float:
+    total = 0.0
     for k in range(DOUBLES):
-        area += lane(total, k)
-    return max(area, 0.0)
+        total += lane(vector, k)
+    return total
 
 
 @step

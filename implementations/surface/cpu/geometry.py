@@ -213,6 +213,31 @@ def arc_integral(circle: Circle, start: Real, end: Real) -> Real:
 
 
 @register_jitable
+def contrast_of(offset: Triple, radius: Real, other: Real, weight: Real, other_weight: Real) -> Real:
+    """Return m in the gradient's formula, for a sphere of radius `other` at the given offset."""
+    return (weight * radius - other_weight * other) / math.sqrt(dot(offset, offset))
+
+
+@register_jitable
+def arc_gradient(circle: Circle, start: Real, end: Real, weight: Real, contrast: Real) -> tuple[Triple, Real]:
+    """Return what an exposed arc adds to the derivatives of Σ wA by this atom's centre and radius, over that radius.
+
+    It counts the areas on both sides of the arc, so an atom's own arcs give its whole gradient, and nothing is added
+    to a neighbour's. `weight` is this atom's, and `contrast` comes from `contrast_of`.
+    """
+    c0, s0 = _half_direction(start)
+    c1, s1 = _half_direction(end)
+    turn, along = abs(c0 * s1 - s0 * c1), c0 * c1 + s0 * s1
+    angle = 2.0 * _angle(turn, along)
+    # Across the axis, ∫ p dt points to the middle of the arc, and is as long as its chord.
+    middle = plus(scaled(circle.east, c0 * c1 - s0 * s1), scaled(circle.north, s0 * c1 + c0 * s1))
+    chord = 2.0 * turn / (turn * turn + along * along)
+    chord = chord * math.sqrt(circle.cap.sine_squared / dot(circle.north, circle.north))
+    axial = scaled(axis_of(circle.cap), angle * (contrast * circle.cap.cosine - weight))
+    return plus(axial, scaled(middle, contrast * chord)), angle * (contrast - weight * circle.cap.cosine)
+
+
+@register_jitable
 def _half_direction(key: Real) -> tuple[Real, Real]:
     """Return (cos t/2, sin t/2) for a key, times some positive number."""
     x, y = direction_of(key)

@@ -13,7 +13,7 @@ from molgauge.implementations.vectors import SINGLES
 Memory: TypeAlias = NDArray[np.float32]  # [columns, rows]; a float64 column takes two
 LINE = 16  # float32 in a cache line
 PADDING = 2 * SINGLES  # rows that whole vectors may touch beyond the end of a table
-COLUMNS = 28 + 3 * SINGLES
+COLUMNS = 30 + 3 * SINGLES
 
 
 class Candidates(NamedTuple):
@@ -52,6 +52,7 @@ class Workspace(NamedTuple):
     chosen: Pointer  # int32: a list that one step hands to the next
     exact: Cap  # in float64 columns, the caps whose circles may show
     intervals: Intervals
+    contrasts: Pointer  # float64: one for each of the exact caps, if a gradient is wanted
 
 
 def allocate(capacity: int) -> Memory:
@@ -79,6 +80,7 @@ def workspace_in(m: Memory) -> Workspace:
         _integers(m, 17),
         Cap(_doubles(m, 18), _doubles(m, 20), _doubles(m, 22), _doubles(m, 24), _doubles(m, 26)),
         Intervals(_doubles(m, 28), _doubles(m, 28 + SINGLES), view(_doubles(m, 28 + 2 * SINGLES), np.int64)),
+        _doubles(m, 28 + 3 * SINGLES),
     )
 
 
