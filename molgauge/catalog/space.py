@@ -33,10 +33,14 @@ def in_ball(rng: Generator, count: int, radius: float) -> Floats:
     return directions(rng, count) * radius * np.cbrt(rng.random((count, 1)))
 
 
+def rotation_matrix(rng: Generator) -> Floats:
+    return Rotation.from_quat(rng.normal(size=4)).as_matrix()
+
+
 def turned(rng: Generator, xyz: Floats) -> Floats:
     """Rotate at random about the centroid."""
     centre = xyz.sum(axis=0) / max(len(xyz), 1)
-    matrix = Rotation.from_quat(rng.normal(size=4)).as_matrix()
+    matrix = rotation_matrix(rng)
     # A matrix product may round two equal rows differently, and so part twins by a hair.
     return centre + sum((xyz - centre)[:, [axis]] * matrix[:, axis] for axis in range(3))
 

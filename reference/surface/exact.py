@@ -32,6 +32,15 @@ class Exposure(NamedTuple):
     perimeter: float
 
 
+class Arcs(NamedTuple):
+    """Pieces of the caps' circles. Each runs anticlockwise about its cap's axis."""
+
+    circle: Indices
+    first: Floats  # [m, 3]: the points of the unit sphere at which they begin
+    last: Floats
+    angles: Floats
+
+
 def areas(xyz: ArrayLike, radii: ArrayLike, probe: float) -> Floats:
     """Return each atom's solvent-accessible area in Å², for centres `xyz[n, 3]`, `radii[n]` and a probe radius in Å.
 
@@ -47,39 +56,48 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float) -> Floats:
 
 def exposure(sphere: Neighbourhood) -> Exposure:
     """Return the area and perimeter of what the neighbours leave of the sphere, scaled to radius 1."""
-    axes, cosines = _caps(sphere)
+    _, axes, cosines = caps(sphere)
     if len(cosines) == 0:
         return Exposure(SPHERE, 0.0)
-    if cosines.min() <= NEGLIGIBLE - 1:
-        return Exposure(0.0, 0.0)
-    east, north = _tangents(axes)
-    circle, start, end = _exposed_arcs(*_covered_intervals(axes, cosines, east, north))
-    if len(circle) == 0:
+    if (arcs := boundary(axes, cosines)) is None:
         return Exposure(0.0, 0.0)
 
+    circle, a, b, angles = arcs
     n, g = axes[circle], cosines[circle]
-    sine = np.sqrt((1 - g) * (1 + g))
-    a, b = ((g * n.T + sine * (np.cos(t) * east[circle].T + np.sin(t) * north[circle].T)).T for t in (start, end))
     # A triangle is ill-defined when a corner lies opposite the pole.
     pole = POLES[np.argmax((np.concatenate([a, b, n]) @ POLES.T).min(axis=0))]
-    swept = np.sum(_triangle(pole, n, a) + _triangle(pole, b, n) - (end - start) * (1 - g))
+    swept = np.sum(_triangle(pole, n, a) + _triangle(pole, b, n) - angles * (1 - g))
 
     cap_areas = TURN * (1 - cosines)
     least, most = max(SPHERE - cap_areas.sum(), 0.0), SPHERE - cap_areas.max()
     area = swept + SPHERE * np.round(((least + most) / 2 - swept) / SPHERE)
-    return Exposure(float(max(area, 0.0)), float(np.sum((end - start) * sine)))
+    return Exposure(float(max(area, 0.0)), float(np.sum(angles * np.sqrt((1 - g) * (1 + g)))))
 
 
-def _caps(sphere: Neighbourhood) -> tuple[Floats, Floats]:
-    """Return the axis n and the cosine g of each neighbour's cap, by the law of cosines."""
+def boundary(axes: Floats, cosines: Floats) -> Arcs | None:
+    """Return the arcs that bound what the caps leave exposed, if there are any."""
+    if len(cosines) == 0 or cosines.min() <= NEGLIGIBLE - 1:
+        return None
+    east, north = tangents(axes)
+    circle, start, end = exposed_arcs(*_covered_intervals(axes, cosines, east, north))
+    if len(circle) == 0:
+        return None
+    n, g = axes[circle], cosines[circle]
+    sine = np.sqrt((1 - g) * (1 + g))
+    a, b = ((g * n.T + sine * (np.cos(t) * east[circle].T + np.sin(t) * north[circle].T)).T for t in (start, end))
+    return Arcs(circle, a, b, end - start)
+
+
+def caps(sphere: Neighbourhood) -> tuple[Indices, Floats, Floats]:
+    """Return which neighbours hide a cap, and the axis n and the cosine g of each, by the law of cosines."""
     r, others = sphere.radius, sphere.radii
     distances = np.linalg.norm(sphere.offsets, axis=1)
     cosines = (distances**2 + (r - others) * (r + others)) / (2 * distances * r)
-    real = cosines < 1 - NEGLIGIBLE
-    return sphere.offsets[real] / distances[real, None], cosines[real]
+    (real,) = np.nonzero(cosines < 1 - NEGLIGIBLE)
+    return real, sphere.offsets[real] / distances[real, None], cosines[real]
 
 
-def _tangents(axes: Floats) -> tuple[Floats, Floats]:
+def tangents(axes: Floats) -> tuple[Floats, Floats]:
     """Complete each axis to a right-handed frame, in which angles round its circle are measured."""
     east = np.cross(axes, np.eye(3)[np.abs(axes).argmin(axis=1)])
     east /= np.linalg.norm(east, axis=1, keepdims=True)
@@ -109,7 +127,7 @@ def _covered_intervals(axes: Floats, cosines: Floats, east: Floats, north: Float
     return middle, half_width
 
 
-def _exposed_arcs(middle: Floats, half_width: Floats) -> tuple[Indices, Floats, Floats]:
+def exposed_arcs(middle: Floats, half_width: Floats) -> tuple[Indices, Floats, Floats]:
     """Return the circle, start angle and end angle of each gap between the covered intervals."""
     (visible,) = np.nonzero(half_width.max(axis=1) < np.pi)
     starts = middle[visible] - half_width[visible]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from molgauge.reference.arrays import Floats
+from molgauge.reference.arrays import Floats, Indices
 
 
 class Neighbourhood(NamedTuple):
@@ -16,6 +16,7 @@ class Neighbourhood(NamedTuple):
     radius: float
     offsets: Floats  # [m, 3]
     radii: Floats  # [m]
+    neighbours: Indices  # [m]: their places in the input
 
 
 def neighbourhoods(xyz: Floats, radii: Floats, atoms: Iterable[int] | None = None) -> Iterator[Neighbourhood]:
@@ -33,4 +34,4 @@ def neighbourhoods(xyz: Floats, radii: Floats, atoms: Iterable[int] | None = Non
         engulfing = np.where(identical, near < atom, distances <= others - radius)
         if radius > 0 and not engulfing.any():
             cutting = (distances < radius + others) & (distances > radius - others)
-            yield Neighbourhood(atom, radius, offsets[cutting], others[cutting])
+            yield Neighbourhood(atom, radius, offsets[cutting], others[cutting], near[cutting])

@@ -138,4 +138,5 @@ def _survey(xyz: bytes, radii: bytes, probe: float) -> Survey:
 @lru_cache(maxsize=50_000)
 def _exposure(radius: float, offsets: bytes, radii: bytes) -> Exposure:
     """Remember neighbourhoods, since shrinking an input leaves most of them as they were."""
-    return exposure(Neighbourhood(0, radius, np.frombuffer(offsets).reshape(-1, 3), np.frombuffer(radii)))
+    sizes = np.frombuffer(radii)
+    return exposure(Neighbourhood(0, radius, np.frombuffer(offsets).reshape(-1, 3), sizes, np.arange(len(sizes))))

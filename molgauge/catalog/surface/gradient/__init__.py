@@ -1,0 +1,1 @@
+"""The method `sasa-gradient`, which builds on the inputs and transforms of `sasa`."""
