@@ -9,7 +9,7 @@ from tests.sound.surface.point_sets import rotations
 from tests.subjects import on
 
 
-def _remembered(memory, key, compute, *arguments):
+def remembered(memory, key, compute, *arguments):
     """Return the last result, unless the key has changed."""
     if memory.get("key") != key:
         memory.update(result=compute(*arguments), key=key)
@@ -43,44 +43,44 @@ def centres_input(base, xyz, radii, probe):
 def cached_by_id(base, xyz, radii, probe, memory):
     """Knows coordinates by the identity of their array."""
     memory["xyz"], key = xyz, (id(xyz), xyz.shape, radii.tobytes(), probe)
-    return _remembered(memory, key, base, xyz, radii, probe).copy()
+    return remembered(memory, key, base, xyz, radii, probe).copy()
 
 
 @on(FEW_POINTS)
 def cached_by_shape(base, xyz, radii, probe, memory):
     """Answers again for any input of the same shape."""
-    return _remembered(memory, xyz.shape, base, xyz, radii, probe).copy()
+    return remembered(memory, xyz.shape, base, xyz, radii, probe).copy()
 
 
 @on(EXACT)
 def cached_by_radii(base, xyz, radii, probe, memory):
     """Leaves the coordinates out of its cache's key."""
-    return _remembered(memory, (radii.tobytes(), probe), base, xyz, radii, probe).copy()
+    return remembered(memory, (radii.tobytes(), probe), base, xyz, radii, probe).copy()
 
 
 @on(EXACT)
 def cached_by_coordinates(base, xyz, radii, probe, memory):
     """Leaves the radii out of its cache's key."""
-    return _remembered(memory, (xyz.tobytes(), probe), base, xyz, radii, probe).copy()
+    return remembered(memory, (xyz.tobytes(), probe), base, xyz, radii, probe).copy()
 
 
 @on(EXACT, POINTS)
 def cache_ignores_probe(base, xyz, radii, probe, memory):
     """Leaves the probe out of its cache's key."""
-    return _remembered(memory, (xyz.tobytes(), radii.tobytes()), base, xyz, radii, probe).copy()
+    return remembered(memory, (xyz.tobytes(), radii.tobytes()), base, xyz, radii, probe).copy()
 
 
 @on(EXACT)
 def cached_by_ends(base, xyz, radii, probe, memory):
     """Knows coordinates by their first and last three rows, as in a printed array."""
     key = xyz[:3].tobytes(), xyz[-3:].tobytes(), radii.tobytes(), probe
-    return _remembered(memory, key, base, xyz, radii, probe).copy()
+    return remembered(memory, key, base, xyz, radii, probe).copy()
 
 
 @on(EXACT)
 def cached_when_close(base, xyz, radii, probe, memory):
     """Answers again if no atom has moved by 0.01 Å."""
-    last = _remembered(memory, (radii.tobytes(), probe), lambda: xyz.copy())
+    last = remembered(memory, (radii.tobytes(), probe), lambda: xyz.copy())
     if np.abs(xyz - last).max(initial=0) > 0.01:
         last[:] = xyz
     return base(last, radii, probe)
@@ -95,21 +95,21 @@ def neighbour_list_without_skin(base, xyz, radii, probe, memory):
         and not np.allclose(xyz, memory["result"].xyz, 0, 0.5)
     ):
         memory.clear()
-    pairs = _remembered(memory, (radii.tobytes(), probe), overlaps, xyz, radii, probe)
+    pairs = remembered(memory, (radii.tobytes(), probe), overlaps, xyz, radii, probe)
     return base.shaded(replace(pairs, xyz=np.ascontiguousarray(xyz)))
 
 
 @on(CELLS, POINTS)
 def stale_neighbours(base, xyz, radii, probe, memory):
     """Keeps its neighbour list while the radii and probe stay the same."""
-    pairs = _remembered(memory, (radii.tobytes(), probe), overlaps, xyz, radii, probe)
+    pairs = remembered(memory, (radii.tobytes(), probe), overlaps, xyz, radii, probe)
     return base.shaded(replace(pairs, xyz=np.ascontiguousarray(xyz)))
 
 
 @on(EXACT, POINTS_32)
 def reused_output(base, xyz, radii, probe, memory):
     """Returns the same buffer while the number of atoms stays the same."""
-    buffer = _remembered(memory, len(radii), np.empty, len(radii))
+    buffer = remembered(memory, len(radii), np.empty, len(radii))
     buffer[:] = base(xyz, radii, probe)
     return buffer
 
@@ -117,7 +117,7 @@ def reused_output(base, xyz, radii, probe, memory):
 @on(POINTS)
 def counts_not_cleared(base, xyz, radii, probe, memory):
     """Counts points into an array that still holds the last call's exposed fractions."""
-    left = _remembered(memory, len(radii), np.zeros, len(radii))
+    left = remembered(memory, len(radii), np.zeros, len(radii))
     pairs = overlaps(xyz, radii, probe)
     left[:] = left / base.claim["points"] + base.fractions(pairs.starts, pairs.caps())
     return pairs.spheres * left
@@ -126,7 +126,7 @@ def counts_not_cleared(base, xyz, radii, probe, memory):
 @on(EXACT)
 def buried_not_cleared(base, xyz, radii, probe, memory):
     """Leaves the last call's area in place for a buried atom."""
-    buffer, areas = _remembered(memory, len(radii), np.zeros, len(radii)), base(xyz, radii, probe)
+    buffer, areas = remembered(memory, len(radii), np.zeros, len(radii)), base(xyz, radii, probe)
     np.copyto(buffer, areas, where=areas > 0)
     return buffer.copy()
 
