@@ -36,7 +36,7 @@ def _require_within(name: str, values: Floats, lowest: float) -> None:
 
 def validated_weights(weights: ArrayLike, atoms: int) -> Floats:
     """Return a weight for each atom as C-ordered float64, or raise a ValueError that names the cause."""
-    factors = np.asarray(weights, dtype=np.float64, order="C")
+    factors = np.array(weights, dtype=np.float64)  # a copy: numba would compile anew for a read-only array
     if factors.shape != (atoms,):
         raise ValueError(f"weights must have shape ({atoms},), one for each atom in xyz, not {factors.shape}")
     if not np.abs(factors).max(initial=0.0) <= LARGEST_WEIGHT:

@@ -16,7 +16,8 @@ def areas(xyz: torch.Tensor, radii: ArrayLike, probe: float | torch.Tensor, thre
     Gradients flow to all three. The work is done on the CPU in float64; the result has the type and device of `xyz`.
     """
     if not (torch.is_tensor(xyz) and xyz.is_floating_point()):
-        raise ValueError(f"xyz must be a tensor of floats, not {getattr(xyz, 'dtype', type(xyz).__name__)}")
+        found = xyz.dtype if torch.is_tensor(xyz) else type(xyz).__name__
+        raise ValueError(f"xyz must be a tensor of floats, not {found}")
     if xyz.ndim < 2 or xyz.shape[-1] != 3:
         raise ValueError(f"xyz must have shape (..., n, 3), not {tuple(xyz.shape)}")
     sizes, solvent = _doubles(radii), _doubles(probe)

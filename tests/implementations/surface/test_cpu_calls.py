@@ -121,7 +121,7 @@ def test_other_cpus(name, features):
     if features and not (platform.machine() in ("x86_64", "AMD64") and binding.get_host_cpu_features()["avx2"]):
         pytest.skip("needs AVX2")
     here = Path(__file__).parent
-    tests = [here / "test_cpu.py", here / "test_cpu_steps.py"]
+    tests = [here / "test_cpu.py", here / "test_cpu_steps.py", here / "test_cpu_gradient.py"]
     chosen = "lattice or ring or twins or one_circle or all_cross or totals or bins"
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", chosen, *tests],
