@@ -92,6 +92,11 @@ def test_sphere_between_two_through_one_circle_is_as_if_absent(order):
     assert_close(gradient(xyz[order], radii[order], 0.0, weights[order]), expected[order])
 
 
+@pytest.mark.parametrize("distance", [5.0, 1.0], ids=["outside", "inside"])
+def test_spheres_that_just_touch_do_not_pull(distance):
+    assert_close(gradient([[0, 0, 0], [distance, 0, 0]], [2, 3], 0.0, [1, 0.5]), np.zeros((2, 3)), 0)
+
+
 def test_lattice_where_circles_meet_in_points():
     xyz, radii, weights = grid_sites(27, 2.0), np.full(27, 1.6), WEIGHTS[:27]
     expected = reference.gradient(xyz, radii, PROBE, weights)
