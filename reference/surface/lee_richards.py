@@ -25,7 +25,7 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, slices: int = 20) -> F
         raise ValueError(f"slices is {slices}; it must be a whole number, 1 or more")
     midpoints = (2 * np.arange(slices)[:, None] + 1) / slices - 1
     result = np.zeros(len(centres))
-    for atom, radius, offsets, others in neighbourhoods(centres, sizes + probe):
+    for atom, radius, offsets, others, _ in neighbourhoods(centres, sizes + probe):
         x, y, z = offsets.T
         heights = radius * midpoints
         half_widths = _covered_half_angle(radius**2 - heights**2, others**2 - (heights - z) ** 2, x**2 + y**2)

@@ -23,7 +23,7 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> 
     centres, sizes, probe = validated(xyz, radii, probe)
     directions = golden_spiral(points)
     result = np.zeros(len(centres))
-    for atom, radius, offsets, others in neighbourhoods(centres, sizes + probe):
+    for atom, radius, offsets, others, _ in neighbourhoods(centres, sizes + probe):
         # A point x lies inside the neighbour at d when |x − d|² < R², that is, when 2 d·x > r² + |d|² − R².
         thresholds = radius**2 + np.sum(offsets**2, axis=1) - others**2
         inside = (2 * radius * offsets) @ directions.T > thresholds[:, None]  # [neighbour, point]

@@ -84,7 +84,7 @@ def gradient(xyz: ArrayLike, radii: ArrayLike, probe: float, weights: ArrayLike,
     return derivatives(xyz, radii, probe, weights, threads).by_xyz
 
 
-def _fill(centres: Floats, sizes: Floats, probe: float, threads: int | None, *arrays: Floats | None) -> None:
+def _fill(centres: Floats, sizes: Floats, probe: float, threads: int | None, *arrays: Any) -> None:
     """Measure every atom. `arrays` are the last four arguments of `_measure`."""
     threads = max(min(thread_count(threads), len(sizes) // ATOMS_PER_THREAD), 1)
     if len(sizes) == 0:

@@ -41,7 +41,7 @@ def solvation(
     2.399674
     """
     areas, gradient, _ = derivatives(xyz, radii, probe, sigmas, threads)
-    return Solvation(float(np.sum(areas * sigmas)), -gradient, areas)
+    return Solvation(float(np.sum(areas * np.asarray(sigmas))), -gradient, areas)
 
 
 def solvation_parameters(
