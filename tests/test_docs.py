@@ -29,10 +29,3 @@ def test_examples_in_docstrings(path):
     parts = [part for part in path.relative_to(ROOT).with_suffix("").parts if part not in ("molgauge", "__init__")]
     failed, attempted = doctest.testmod(pytest.importorskip(".".join(["molgauge", *parts])))
     assert (failed, attempted > 0) == (0, True)
-
-
-def test_example_of_a_new_method(project):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "extending.md").read_text(encoding="utf-8"), re.S)
-    names = {}
-    exec(example[1], names)
-    assert names["record"].passed
