@@ -23,8 +23,9 @@ class Channel:
         buffers: list[pickle.PickleBuffer] = []
         body = pickle.dumps(message, protocol=5, buffer_callback=buffers.append)
         arrays = [buffer.raw() for buffer in buffers]
-        for part in pickle.dumps((body, [len(array) for array in arrays])), *arrays:
-            self._socket.sendall(part)
+        self._socket.sendall(pickle.dumps((body, [len(array) for array in arrays])))
+        for array in arrays:
+            self._socket.sendall(array)
 
     def ready(self, seconds: float) -> bool:
         poll = select.poll()

@@ -131,7 +131,7 @@ class ImplementationComparison:
             self._note_wrong_answers(duel)
         if slower := [row for row in rows if row["status"] == "slower"]:
             findings.change("slower", f"It is slower: {'; '.join(map(_slowdown, slower))}")
-        if grown := [duel for duel in timed if duel.error_grew]:
+        if grown := [duel for duel in timed if duel.error_grew and (duel.base.wrong or not duel.head.wrong)]:
             findings.change("error", f"Its error is larger: {'; '.join(map(_growth, grown))}", also="accuracy")
         statuses = {row["status"] for row in rows}
         if statuses == {"not timed"}:

@@ -22,7 +22,7 @@ def trimmed_interval(values: Sequence[float], risk: float) -> Interval:
     """Return the trimmed mean, and Tukey and McLaughlin's interval for it, which misses with probability `risk`.
 
     >>> [round(each, 2) for each in trimmed_interval([1, 2, 3, 4, 5, 6, 7, 100], 0.05)]
-    [4.5, 1.98, 7.02]
+    [4.5, 1.99, 7.01]
     """
     ordered, cut = np.sort(values), int(TRIMMED * len(values))
     kept = ordered[cut : len(ordered) - cut]

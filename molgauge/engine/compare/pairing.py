@@ -20,6 +20,7 @@ from molgauge.engine.records import Progress
 from molgauge.engine.timing import TURN_SECONDS, Lane, calls_in_turn, turn
 
 USUAL_LAUNCHES, FEWEST_LAUNCHES = 5, 3  # before a verdict; the second only when time is up
+LAUNCHES_FOR_SUSPECT = 8  # even when time is up, since a few launches cannot prove even a gross slowdown
 SECONDS_IN_LAUNCH = 0.15  # for each input, or half of what starting the workers takes if that is more
 CALLS_IN_BUDGET = 40  # an input is left out if the budget would not pay for so many calls
 LONG_CALL = 0.1  # seconds; such a call does not feel cold caches, and evens out brief disturbances
@@ -48,6 +49,10 @@ class Duel:
     def status(self) -> str:
         timed = self.log_ratios and not self.stopped
         return speed_verdict(self.log_ratios, self.threshold, self.inputs_in_all) if timed else "not timed"
+
+    @property
+    def looks_slower(self) -> bool:
+        return ratio_interval(self.log_ratios).centre > 1 + 2 * self.threshold
 
     @property
     def errors(self) -> np.ndarray:
@@ -102,10 +107,12 @@ def duels(
         if not launches and not trusted():
             return []
         launches, now = launches + 1, time.monotonic()
-        out_of_time = launches >= FEWEST_LAUNCHES and now + (now - before) > started + budget
         waiting = [d for d in waiting if not d.stopped and (launches < USUAL_LAUNCHES or d.status == "undecided")]
-        if out_of_time or (launches >= USUAL_LAUNCHES and any(duel.status == "slower" for duel in everything)):
+        out_of_time = launches >= FEWEST_LAUNCHES and now + (now - before) > started + budget
+        if (out_of_time or launches >= USUAL_LAUNCHES) and any(duel.status == "slower" for duel in everything):
             break
+        if out_of_time:
+            waiting = [duel for duel in waiting if launches < LAUNCHES_FOR_SUSPECT and duel.looks_slower]
     return everything
 
 

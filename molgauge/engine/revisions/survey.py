@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
+from molgauge.declare.project import Project
 from molgauge.declare.registry import Registry
 from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.worker import Mishap, Worker
@@ -22,6 +23,9 @@ class Survey:
 
 def surveyed(revision: Revision) -> Survey:
     """Return what the revision's project answers for, or raise a `UsageError` if it cannot be read."""
+    project = Project.around(revision.project)
+    if not (project.is_molgauge or project.methods or project.laws):  # then nothing of its own is imported
+        return _survey(revision)
     with closing(Worker()) as worker:
         try:
             worker.ask("call", revision.enter, seconds=IMPORT_SECONDS)
