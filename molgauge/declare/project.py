@@ -130,7 +130,7 @@ def _resembles(name: str, *right: str) -> bool:
 
 def _refuse_misplaced_tables(document: Mapping[str, Any], file: Path) -> None:
     """Refuse what is plainly meant for molgauge, but would be passed over as another tool's."""
-    tables = {(name,): table for name, table in document.items() if isinstance(table, dict)}
+    tables: dict[tuple[str, ...], Any] = {(name,): each for name, each in document.items() if isinstance(each, dict)}
     for (top,), table in list(tables.items()):
         if _resembles(top, "tool"):
             tables |= {(top, name): inner for name, inner in table.items() if isinstance(inner, dict)}
