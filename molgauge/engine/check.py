@@ -95,7 +95,7 @@ def shortfall(method: Method, cases: Mapping[str, int], stopped: str) -> str:
 
 def diagnosed(candidate: Candidate, seed: int, hangs: bool, report: Callable[[str], None]) -> Json:
     """Return what an entry says after wrong numbers: their constant factor, and the claim that they would meet."""
-    found = {"constant_factor": constant_factor(candidate, seed)}
+    found: Json = {"constant_factor": constant_factor(candidate, seed)}
     if not hangs:
         met = class_met(candidate, seed, lambda accuracy: report(f"trying {accuracy.flags or 'exact'}"))
         found["would_meet"] = met and {**asdict(met), "flags": met.flags}

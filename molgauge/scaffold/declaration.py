@@ -44,8 +44,8 @@ def declare(plan: Plan, root: Path, table: str, name: str, value: str | Mapping[
     gap = ending * (bool(text) + (text[-1:] not in "\n"))
     longer = text + gap + addition.replace("\n", ending)
     if _read(longer) != wanted:  # TOML lets no table be opened twice
-        document = tomlkit.parse(text)
-        document[table][name] = value  # type: ignore[index]
+        document: Any = tomlkit.parse(text)
+        document[table][name] = value
         longer = tomlkit.dumps(document)
     if _read(longer) != wanted:
         raise UsageError(f"{file} is laid out in a way that cannot take this entry:\n{addition}")
