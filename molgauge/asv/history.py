@@ -5,6 +5,7 @@ import math
 import re
 from collections import defaultdict
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from molgauge.asv.results import Results
@@ -79,7 +80,7 @@ def _history(runs: list[Json], declared: set[str]) -> Record:
 def _points(name: str, runs: list[Json], factor: float, gone: bool) -> list[Json]:
     """Return the number at each commit, with how it changed there."""
     last = max(position for position, run in enumerate(runs) if name in run["results"])
-    points, status = [], ""
+    points, status = list[Json](), ""
     level: Json = {}  # the result at the last change, so that a slow drift is seen in the end
     for position, run in enumerate(runs):
         absent = {"status": "skipped", "reason": "it is no longer declared"} if gone and position > last else {}
@@ -88,10 +89,24 @@ def _points(name: str, runs: list[Json], factor: float, gone: bool) -> list[Json
         point = {key: result[key] for key in ("status", "value", "low", "high", "reason")}
         before = level.get("value") if change else None
         points.append(point | {"commit": run["commit"], "change": change, "before": before})
+        if change in ("better", "worse"):
+            _backdate(points, factor)
         if result["status"] == "measured" and (change or not level):
             level = result
         status = status if result["status"] == "not run" else result["status"]
     return points
+
+
+def _backdate(points: list[Json], factor: float) -> None:
+    """Noise can hide a change until a later commit. Move the latest one back to where its new values began."""
+    for later, earlier in pairwise(reversed(points)):
+        if earlier["status"] != "measured" or earlier["change"]:
+            return
+        old, new = (later["before"], earlier["value"])[:: 1 if later["change"] == "worse" else -1]
+        if not new > factor * old:
+            return
+        earlier.update(change=later["change"], before=later["before"])
+        later.update(change="", before=None)
 
 
 def _change(level: Json, status: str, result: Json, factor: float) -> str:

@@ -30,7 +30,7 @@ from molgauge.engine.timing import Lane, calls_in_turn, turn
 
 REFERENCE = "reference"
 LEAST_BYTES = 4e6  # below this, a page or two of the allocator's would read as a regression
-FEWEST_PAIRS, MOST_PAIRS, SECONDS_FOR_PAIRS = 3, 15, 3.0
+FEWEST_PAIRS, MOST_PAIRS, SECONDS_FOR_PAIRS = 3, 15, 10.0
 SLOWEST_REFERENCE = 60.0  # seconds for a call, as foreseen from the smallest input
 
 

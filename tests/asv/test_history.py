@@ -89,13 +89,14 @@ def test_report_gives_speed_ups_errors_and_the_commits_where_they_changed(tmp_pa
     ("values", "expected"),
     [
         ([1.0, 1.04, 1.08, 1.12, 1.13], ["", "", "", "worse", ""]),
-        ([(1.0, 0.8, 1.3), (1.2, 1.1, 1.4), (1.5, 1.4, 1.6)], ["", "", "worse"]),
+        ([(1.0, 0.8, 1.3), (1.2, 1.1, 1.4), (1.0, 0.9, 1.1), (1.5, 1.4, 1.6)], ["", "", "", "worse"]),
+        ([(2.0, 1.9, 2.1), (2.0, 1.9, 2.1), (1.0, 0.9, 2.0), (1.0, 0.9, 1.1)], ["", "", "better", ""]),
         ([(1.0, -math.inf, math.inf), (3.0, -math.inf, math.inf)], ["", ""]),
         ([1.0, math.nan, math.nan, 1.0], ["", "stopped", "", "resumed"]),
         ([1.0, None, None, 2.0], ["", "failed", "", "worse"]),
         ([math.nan, 1.0, ..., 1.0, ...], [""] * 5),
     ],
-    ids=["drift", "noise", "one sample", "lost", "failure", "new, and not selected"],
+    ids=["drift", "noise", "proven later", "one sample", "lost", "failure", "new, and not selected"],
 )
 def test_what_counts_as_a_change(tmp_path, values, expected):
     other = replace(CPU, owner="z")
