@@ -116,7 +116,7 @@ def main(name: str, trials: int, log: Path) -> None:
                     stream.writelines(json.dumps(row) + "\n" for row in rows)
         finally:
             busy.kill()
-    print(summary(log))
+    print(summary(log).to_string())
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from typing import Any
 from molgauge.declare.errors import UsageError
 from molgauge.declare.project import Project
 from molgauge.declare.record import Json
-from molgauge.engine.revisions.building import BuildError
 from molgauge.engine.revisions.git import Repository, git
 from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.revisions.preparing import prepared, project_in
@@ -108,5 +107,5 @@ def _prepare(side: Side, sides: Sides, here: Path) -> None:
         environment = side.folder / "environment"
         side.revision = prepared(side.tree, here, environment, sides.original, sides.head.project, [other.folder])
         side.survey = surveyed(side.revision)
-    except (BuildError, UsageError) as error:
+    except UsageError as error:
         side.problem = str(error)

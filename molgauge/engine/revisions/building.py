@@ -1,5 +1,6 @@
 """Builds a copy of a project in an environment of its own, which borrows the packages of this one."""
 
+import os
 import shlex
 import site
 import subprocess
@@ -43,12 +44,15 @@ def build(command: str, project: Path, environment: Path) -> None:
     """Run a shell command in which `python` and `pip` install into `environment`, and never into the user's."""
     _borrow(environment)
     variables = git.environment()
-    variables |= {"VIRTUAL_ENV": str(environment), "PATH": f"{environment / 'bin'}:{variables.get('PATH', '')}"}
+    # Tools such as cython and ninja are beside this Python, which need not have been activated.
+    programs = [str(environment / "bin"), sysconfig.get_path("scripts"), *os.get_exec_path()]
+    variables |= {"VIRTUAL_ENV": str(environment), "PATH": os.pathsep.join(programs)}
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     done = subprocess.run(command, shell=True, cwd=project, env=variables, **streams)  # type: ignore[call-overload]
     if done.returncode:
         log = "\n".join(done.stdout.decode(errors="replace").splitlines()[-LINES_OF_LOG:])
-        raise BuildError(f"the build, {command}, ended with status {done.returncode}\n{log}".strip())
+        advice = 'the key build sets another command, and build = "true" builds nothing'
+        raise BuildError(f"the build, {command}, ended with status {done.returncode} ({advice})\n{log}".strip())
 
 
 def _borrow(environment: Path) -> None:
