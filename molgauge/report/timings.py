@@ -20,7 +20,7 @@ def bench_text(record: Record) -> str:
     error = f" Error is the mean distance from the exact answer{f', in {unit}' * bool(unit)}."
     legend = (
         f"Time is the median for one call, ± half its 95% interval; ratio is to the fastest that is right.\n"
-        f"Memory is the peak that one call adds.{error * has_errors}\n"
+        f"Memory is the peak that one call adds, or a command's whole peak.{error * has_errors}\n"
         f"{counted(settings['threads'], 'thread')} of {record.provenance['processor']}. Seed {settings['seed']}."
     )
     return paragraphs(

@@ -91,7 +91,8 @@ def _table(record: Record, timings: Timings, name: str) -> Table:
         note = "; ".join(filter(None, [entry["accuracy"], row["reason"]]))
         about = {"implementation": entry["name"], "claim": entry["accuracy"], "reason": row["reason"]}
         rows.append([Cell(entry["name"], note, data=about), *_measurements(row, has_errors)])
-    caption = "Time is the median for one call, with its 95% interval. Memory is the peak that one call adds."
+    caption = "Time is the median for one call, with its 95% interval."
+    caption += " Memory is the peak that one call adds, or a command's whole peak."
     caption += " Error is the mean distance from the exact answer." * has_errors
     title = f"{record.method['name']} on {first['input']} ({counted(first['size'], item)})"
     return Table(name, title, [Column("Implementation"), *(Column(each, True) for each in titles)], rows, caption)

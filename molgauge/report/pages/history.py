@@ -12,7 +12,7 @@ CAPTIONS = {
     "ratio": "The time of the commit's reference over the implementation's, from calls in turns. Higher is better.",
     "cell": "Each cell of the study's table, at the quick scale.",
     "time": "The median for one call.",
-    "memory": "The peak that one call adds. The least value stands for anything up to it.",
+    "memory": "The peak that one call adds, or a command's whole peak. The least value stands for anything up to it.",
     "error": "The mean distance from the exact answer, or round-off if that is larger.",
 }
 
