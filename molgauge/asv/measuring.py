@@ -98,7 +98,7 @@ class _Trial:
         return lane
 
     def sample(self, lane: Lane) -> float:
-        calls = calls_in_turn(lane.samples[-1] if lane.samples else lane.first_seconds, self._method.size(*self._args))
+        calls = calls_in_turn(lane.candidate, lane.samples[-1] if lane.samples else lane.first_seconds, self._args)
         # A fresh seed, so that not even a cache on disk has seen the input.
         lane.samples.append(self._turn(lane, self._args, np.random.default_rng(), calls))
         self.require_right(lane)

@@ -98,7 +98,7 @@ def diagnosed(candidate: Candidate, seed: int, hangs: bool, report: Callable[[st
     found: Json = {"constant_factor": constant_factor(candidate, seed)}
     if not hangs:
         met = class_met(candidate, seed, lambda accuracy: report(f"trying {accuracy.flags or 'exact'}"))
-        found["would_meet"] = met and {**asdict(met), "flags": met.flags}
+        found["would_meet"] = None if met is None else {**asdict(met), "flags": met.flags}
     return found
 
 

@@ -78,7 +78,7 @@ def race(lanes: Sequence[Lane], args: Args, rng: Generator, progress: Callable[[
         for lane in [lanes[index] for index in rng.permutation(len(lanes))]:
             if not lane.stopped:
                 last_seconds = lane.samples[-1] if lane.samples else lane.first_seconds
-                calls = calls_in_turn(last_seconds + lane.candidate.launch_seconds, lane.candidate.method.size(*args))
+                calls = calls_in_turn(lane.candidate, last_seconds, args)
                 lane.samples.append(_turn(lane, args, rng, calls))
 
 
@@ -99,9 +99,11 @@ def _turn(lane: Lane, args: Args, rng: Generator, calls: int, watch_memory: bool
     return turn(lane, args, disguises, watch_memory)
 
 
-def calls_in_turn(seconds: float, size: int) -> int:
+def calls_in_turn(candidate: Candidate, seconds: float, args: Args) -> int:
     # Making and checking a large input takes longer than a fast call does.
-    return min(math.ceil(TURN_SECONDS / seconds), MOST_CALLS_IN_TURN) if size < LARGE else 1
+    if candidate.method.size(*args) >= LARGE:
+        return 1
+    return min(math.ceil(TURN_SECONDS / (seconds + candidate.launch_seconds)), MOST_CALLS_IN_TURN)
 
 
 def turn(

@@ -136,14 +136,14 @@ def _launch(waiting: list[Duel], rng: Generator, patience: float) -> None:
 
 def _sample(duel: Duel, rng: Generator, seconds: float) -> None:
     """Add one launch's sample. Each side goes first equally often, since going second can help or hurt."""
-    deadline, size = time.monotonic() + seconds, duel.head.candidate.method.size(*duel.args)
+    deadline = time.monotonic() + seconds
     log_ratios: list[float] = []
     last = max(duel.base.samples[-1:] + duel.head.samples[-1:], default=TURN_SECONDS)
     while len(log_ratios) < (4 if last < LONG_CALL else 2) or time.monotonic() < deadline:
         for head_first in rng.permutation(2):
             # Judging can take longer than the calls do, and every answer's error is measured anyway.
             judged = not (log_ratios or duel.log_ratios)
-            base, head = _pair(duel, rng, calls_in_turn(last, size), head_first, judged)
+            base, head = _pair(duel, rng, calls_in_turn(duel.head.candidate, last, duel.args), head_first, judged)
             if duel.stopped:
                 return
             duel.base.samples.append(base)
