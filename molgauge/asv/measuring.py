@@ -30,7 +30,7 @@ from molgauge.engine.timing import Lane, calls_in_turn, turn
 
 REFERENCE = "reference"
 LEAST_BYTES = 4e6  # below this, a page or two of the allocator's would read as a regression
-FEWEST_PAIRS, MOST_PAIRS, SECONDS_FOR_PAIRS = 3, 15, 3.0
+FEWEST_PAIRS, MOST_PAIRS, SECONDS_FOR_PAIRS = 3, 15, 10.0
 SLOWEST_REFERENCE = 60.0  # seconds for a call, as foreseen from the smallest input
 
 
@@ -98,7 +98,7 @@ class _Trial:
         return lane
 
     def sample(self, lane: Lane) -> float:
-        calls = calls_in_turn(lane.samples[-1] if lane.samples else lane.first_seconds, self._method.size(*self._args))
+        calls = calls_in_turn(lane.candidate, lane.samples[-1] if lane.samples else lane.first_seconds, self._args)
         # A fresh seed, so that not even a cache on disk has seen the input.
         lane.samples.append(self._turn(lane, self._args, np.random.default_rng(), calls))
         self.require_right(lane)
