@@ -142,7 +142,12 @@ def _refuse_misplaced_tables(document: Mapping[str, Any], file: Path) -> None:
         raise UsageError(f"{file}: unknown table [implementations]. Did you mean [tool.molgauge.implementations]?")
 
 
+def is_misnamed(file: Path) -> bool:
+    """Say whether a file was plainly meant to be molgauge.toml."""
+    other = file.suffix == ".toml" and file.name not in FILES
+    return other and len(file.stem) <= len(".molgauge") and _resembles(file.stem, "molgauge")
+
+
 def _refuse_misnamed_file(folder: Path) -> None:
-    for file in folder.glob("*.toml"):
-        if file.name not in FILES and len(file.stem) <= len(".molgauge") and _resembles(file.stem, "molgauge"):
-            raise UsageError(f"{file} is not read. Did you mean to name it molgauge.toml?")
+    for file in filter(is_misnamed, folder.glob("*.toml")):
+        raise UsageError(f"{file} is not read. Did you mean to name it molgauge.toml?")

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from molgauge.declare.defaults import TIMEOUT
-from molgauge.declare.project import FILES
+from molgauge.declare.project import FILES, is_misnamed
 
 LEDGER = pytest.StashKey[str]()
 
@@ -27,16 +27,16 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
-    """Add the declarations to a bare `pytest`, which `testpaths` would lead past them."""
+    """Add the declarations to a bare `pytest`, which `testpaths` or a path in `addopts` would lead past them."""
     config = session.config
-    if config.args_source is config.ArgsSource.TESTPATHS and (file := _declaring_file(config.rootpath)):
+    if _paths_are_configured(config) and (file := _declaring_file(config.rootpath)):
         covered = any(file.is_relative_to((config.rootpath / path).resolve()) for path in config.args)
         if not (covered or config.hook.pytest_ignore_collect(collection_path=file, config=config)):
             config.args = [*config.args, str(file)]
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.name not in FILES or file_path != _declaring_file(file_path.parent):
+    if not (file_path.name in FILES or is_misnamed(file_path)) or file_path != _declaring_file(file_path.parent):
         return None
     from molgauge.pytest_plugin.declarations import Declarations
 
@@ -61,10 +61,19 @@ def ledger_folder(config: pytest.Config) -> str:
     return config.stash[LEDGER]
 
 
+def _paths_are_configured(config: pytest.Config) -> bool:
+    if config.args_source is config.ArgsSource.TESTPATHS:
+        return True
+    configured = set(config.getini("addopts")) - set(config.invocation_params.args)
+    return config.invocation_params.dir == config.rootpath and configured.issuperset(config.args)
+
+
 def _declaring_file(folder: Path) -> Path | None:
     """Return the one file under which all of a project's items are listed."""
     own, shared = (folder / name for name in FILES)
-    return own if own.is_file() else shared if _is_about_us(shared) else None
+    if own.is_file():
+        return own
+    return shared if _is_about_us(shared) else min(filter(is_misnamed, folder.glob("*.toml")), default=None)
 
 
 def _is_about_us(pyproject: Path) -> bool:

@@ -253,3 +253,19 @@ def test_xdist_repeats_no_law_and_loses_no_crash(project):
 def test_this_repository_collects_nothing_of_its_own(monkeypatch, request):
     monkeypatch.chdir(request.config.rootpath)
     assert Session("--co", "-p", "no:cacheprovider", "-o", "python_files=none").ids == []
+
+
+def test_path_in_addopts_does_not_hide_them(project):
+    declare(project, more="[tool.pytest.ini_options]\naddopts = '--import-mode=importlib tests'")
+    project.write("tests/test_theirs.py", "def test_one(): pass")
+    assert len(Session("--co").ids) == 1 + len(toy.all_laws)
+    assert Session("--co", "tests").ids == ["tests/test_theirs.py::test_one"]
+
+
+@pytest.mark.parametrize("settings", ["", "testpaths = tests"])
+def test_misnamed_file_is_an_error(project, settings):
+    project.write("molguage.toml", DECLARATION)
+    project.write("pytest.ini", f"[pytest]\n{settings}")
+    project.write("tests/data.txt", "")
+    (error,) = Session().errors
+    assert "Did you mean to name it molgauge.toml?" in error
