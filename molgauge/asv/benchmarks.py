@@ -19,6 +19,8 @@ REPEAT = (3, 10, 5.0)  # the fewest and the most samples in each of asv's rounds
 
 def suites() -> dict[str, Callable[[], Any]]:
     """Return asv's benchmarks for all that the project declares, to go in a module's globals."""
+    if "asv_runner" not in sys.modules:  # something else is importing every file, as pytest --doctest-modules does
+        return {}
     try:
         session = Session.current()
         plan = [Tracked(**each) for each in session.once("plan", lambda: _plan(session))]

@@ -36,10 +36,11 @@ def planned(what: str, folder: Path, as_wheel: bool) -> Plan:
 
 
 def _add_asv(plan: Plan, project: Project) -> None:
-    from molgauge.asv.scaffold import files
+    from molgauge.asv.scaffold import USUAL, configuration_name, files
 
     for name, text in files(project).items():
         plan.create(file := project.root / name, text)
         if text and file in plan.kept and not (file.is_file() and file.read_bytes() == text.encode()):
             plan.notes.append(f"{name} is not the one that init writes. For molgauge's suites, it needs:\n{text}")
-    plan.next_command = "asv run"
+    name = configuration_name(project.root)
+    plan.next_command = "asv run" + f" --config {name}" * (name != USUAL)

@@ -11,15 +11,8 @@ from pathlib import Path
 
 LICENCE = "LICENSE"
 ABOUT = "Wheel-Version: 1.0\nGenerator: molgauge\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-SUFFIXES = (
-    ".py",
-    ".typed",
-    ".npz",
-    ".md",
-    ".tsv",
-    ".jinja",
-    ".css",
-)  # so that nothing stray in a checkout is published
+# Only these, and nothing hidden, so that what is stray in a checkout is not published.
+SUFFIXES = (".py", ".typed", ".npz", ".md", ".tsv", ".jinja", ".css")
 
 
 def package_files(package: Path) -> dict[str, bytes]:
@@ -28,7 +21,7 @@ def package_files(package: Path) -> dict[str, bytes]:
     return {
         file.relative_to(package.parent).as_posix(): file.read_bytes()
         for file in sorted(files)
-        if file.suffix in SUFFIXES and not file.name.startswith(".")
+        if file.suffix in SUFFIXES and not any(part.startswith(".") for part in file.relative_to(package).parts)
     }
 
 

@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from molgauge.declare.project import Project
 from molgauge.scaffold import workflow
 from molgauge.scaffold.init import planned
 from molgauge.scaffold.origin import Origin
+from molgauge.scaffold.wheel import package_files
 from tests.machines import git
 
 ADDRESS = "git+https://example.org/molgauge.git@" + "a" * 40
@@ -156,3 +160,28 @@ def test_wheel_that_git_would_ignore_is_pointed_out(project):
     (file,) = Path(".github/workflows").iterdir()
     assert Path("inner", yaml.safe_load(file.read_text())["jobs"]["molgauge"]["steps"][2]["env"]["MOLGAUGE"]).is_file()
     assert "git add --force" in plan.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "configuration"), [("benchmarks/long_run.py", "asv.conf.json"), ("asv.conf.json", "molgauge.conf.json")]
+)
+def test_suites_keep_out_of_a_projects_own_benchmarks(project, theirs, configuration):
+    project.write(theirs, "{}")
+    init("rg")
+    plan = init("asv")
+    written = json.loads(Path(configuration).read_text())
+    assert not Path("benchmarks/declared.py").exists() and Path(written["benchmark_dir"], "declared.py").is_file()
+    assert (written["results_dir"] == ".asv/results") == (plan.next_command == "asv run") == (theirs != "asv.conf.json")
+    assert not init("asv").new
+
+
+def test_suites_can_be_imported_outside_asv(project):
+    init("rg")
+    init("asv")
+    assert subprocess.run([sys.executable, "benchmarks/declared.py"]).returncode == 0
+
+
+def test_wheel_leaves_out_hidden_folders(project):
+    for name in "code.py", ".ipynb_checkpoints/notes.py", "inner/.molgauge/data.npz", ".secret.md":
+        project.write(f".venv/package/{name}", "")
+    assert list(package_files(project.folder / ".venv" / "package")) == ["package/code.py"]
