@@ -47,6 +47,12 @@ def numbers_in(argument: Any) -> np.ndarray:
     return np.asarray(argument)
 
 
+def holds_numbers(argument: Any) -> bool:
+    if isinstance(argument, list | tuple):
+        return all(map(holds_numbers, argument))
+    return isinstance(argument, Seed) or np.asarray(argument).dtype.kind in "biufc"
+
+
 def size_of(args: Args) -> int:
     """Count the numbers in an input's arrays."""
     return sum(array.size for array in arrays_in(args))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import pickle
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import DTypeLike
 
 from molgauge.declare import shrinking
 from molgauge.declare.accuracy import Accuracy
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 REMEMBERED = 20  # answers: enough for one turn of timed calls
 REDRAWS = 20
+NUDGES = 3  # tries, since one may chance to cross an edge
 HARMLESS = 1 / 16  # of the round-off that an exact implementation is allowed
 
 
@@ -59,14 +62,18 @@ class Inferred:
     def disguise(self, rng: Generator, domain: Domain, *args: Any) -> Changed:
         """Take new seeds where the answer is free, and move some numbers by one bit where that leaves it as it is."""
         method = self._method
-        if method.answer != "unique":
+        if method.answer != "unique" and any(isinstance(each, Seed) for each in args):
             return Changed(tuple(Seed.drawn(rng) if isinstance(each, Seed) else each for each in args), "reseeded")
-        nudged = with_arrays(lambda array: _nudged(rng, array), args)
-        truth = self._truth(args)
-        if self._is_valid(nudged) and (moved := self._truth(nudged)).shape == truth.shape:
-            harmless = HARMLESS * method.judge(Accuracy()).round_off(args, truth)
-            if np.all(np.abs(moved - truth) <= harmless):
-                return Changed(nudged, "with some last bits changed")
+        # Code in single precision never sees a double's last bit, and learned models use it without saying so.
+        single = domain.float32 or domain.realistic_only
+        for _ in range(NUDGES * (method.answer == "unique")):
+            if changed := self._with_last_bits_changed(rng, args, single):
+                return changed
+        warnings.warn(
+            f"{method.name} is timed on the same input again and again, so a cache would pass for speed. "
+            "Give the method disguise=",
+            stacklevel=1,
+        )
         return Changed(args, "as it is")
 
     def shrink(self, args: Args, still_fails: shrinking.Fails, worst: int) -> None:
@@ -80,6 +87,16 @@ class Inferred:
             args = shrinking.fewer_rows(args, alike, fails)
         reals = [place for place, each in enumerate(args) if not isinstance(each, list) and _is_real(each)]
         shrinking.rounder_numbers(args, fails, reals)
+
+    def _with_last_bits_changed(self, rng: Generator, args: Args, single: bool) -> Changed | None:
+        nudged = with_arrays(lambda array: _nudged(rng, array, np.float32 if single else array.dtype), args)
+        if _digest(nudged) == _digest(args) or not self._is_valid(nudged):
+            return None
+        truth, moved = self._truth(args), self._truth(nudged)
+        harmless = HARMLESS * self._method.judge(Accuracy(float32=single)).round_off(args, truth)
+        if moved.shape != truth.shape or np.any(np.abs(moved - truth) > harmless):
+            return None
+        return Changed(nudged, "with some last bits changed", lambda answer: answer - moved + truth)
 
     def _truth(self, args: Args) -> Values:
         key = _digest(args)
@@ -108,13 +125,13 @@ def _is_real(value: Any) -> bool:
     return np.asarray(value).dtype.kind == "f"
 
 
-def _nudged(rng: Generator, array: np.ndarray) -> np.ndarray:
+def _nudged(rng: Generator, array: np.ndarray, precision: DTypeLike) -> np.ndarray:
     """Move a few numbers by one bit. Whole ones may be counts or flags, so they stay."""
     if not (_is_real(array) and array.size):
         return array
     nudged, places = array.copy(), rng.integers(array.size, size=16)
     old = array.flat[places]
-    new = np.nextafter(old, rng.choice([-np.inf, np.inf], len(places)).astype(array.dtype))
+    new = np.nextafter(old.astype(precision), rng.choice([-np.inf, np.inf], len(places)).astype(precision))
     nudged.flat[places] = np.where(old == np.round(old), old, new)
     return nudged
 

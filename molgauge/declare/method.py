@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from molgauge.declare import generic, shrinking
 from molgauge.declare.accuracy import Accuracy
-from molgauge.declare.arguments import Args, conformed, live
+from molgauge.declare.arguments import Args, conformed, holds_numbers, live
 from molgauge.declare.blame import DeclarationError, blamed, blaming
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
@@ -129,10 +129,18 @@ class Method:
                 f"the input kind {self.inputs[0].name!r} gives {len(args)} values, "
                 f"but the reference takes ({', '.join(self.parameters)})"
             )
+        for name, value in zip(self.parameters, args, strict=True):
+            if not holds_numbers(value):
+                raise DeclarationError(
+                    f"the input kind {self.inputs[0].name!r} gives {name} as {value!r:.60}, but an argument is a "
+                    "number, an array of numbers, a list of those or a Seed. Give text as codes, such as atomic numbers"
+                )
         try:
             shaped(self.truth(*args), self.shape(*args))
         except MalformedError as error:
             raise DeclarationError(f"the reference of {self.name} {error} by shape=") from None
+        if is_inferred(self.disguise):  # it would warn about timing, which may not be what is asked for
+            return
         if not isinstance(self.disguise(np.random.default_rng(0), Domain(), *args), Changed):
             raise DeclarationError(f"disguise= of the method {self.name} must return a molgauge.Changed")
 

@@ -135,6 +135,8 @@ class Candidate:
 
     def answers(self, routine: Routine, *calls: Args) -> list[Values]:
         results = self.observe(routine, *calls)
+        if routine is routines.first_result_before_and_after:  # the second call's answer may have another shape
+            calls = calls[0], calls[0]
         return [self._guarded(args, result) for args, result in zip(calls, results, strict=True)]
 
     def observe(self, routine: Routine, *calls: Args) -> list[Any]:

@@ -55,7 +55,7 @@ def _write(file: BinaryIO, value: Any, like: Any) -> None:
     with np.errstate(invalid="ignore"):
         items = np.asarray(array, TYPES[kind], order="C")
     if kind == INTEGERS and not np.array_equal(items, array):
-        raise ValueError(f"whole numbers are needed, not {value!r:.60}")
+        raise ValueError(f"whole numbers are needed, not {value!r:.60}, since the method's first input has them there")
     file.write(np.array([kind, items.ndim, *items.shape], np.int64).tobytes())
     file.write(items.ravel().data)
 

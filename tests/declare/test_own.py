@@ -136,6 +136,7 @@ def measuring(measure):
         ({"inputs": drawing(lambda rng, domain: iter([]))}, "yields no input"),
         ({"inputs": drawing(lambda rng, domain: iter([(1, 2)]))}, r"gives 2 values, but the reference takes \(x\)"),
         ({"inputs": drawing(lambda rng: iter([]))}, "input kind 'odd' raised TypeError"),
+        ({"inputs": drawing(lambda rng, domain: iter([(["C", "H"],)]))}, r"gives x as \['C', 'H'\].*as codes"),
         ({"reference": lambda x: x[9]}, r"reference of mean raised IndexError.*\n.*test_own\.py:\d+"),
         ({"reference": lambda x: None}, "returned NoneType"),
         ({"reference": lambda x: np.nan}, "NaN"),
@@ -183,9 +184,36 @@ def test_inferred_disguise_is_new_only_where_the_answer_stays():
     rng, x = np.random.default_rng(0), np.full(5, 0.1)
     assert not np.array_equal(declared().disguise(rng, Domain(), x).args[0], x)
     on_an_edge = declared(reference=lambda x: np.sum(x == 0.1))
-    assert np.array_equal(on_an_edge.disguise(rng, Domain(), x).args[0], x)
+    with pytest.warns(UserWarning, match="a cache would pass for speed"):
+        assert np.array_equal(on_an_edge.disguise(rng, Domain(), x).args[0], x)
     free = declared(answer="any", laws=measuring(mean))
     assert free.disguise(rng, Domain(), x, Seed(0)).args[1] != Seed(0)
+
+
+@pytest.mark.parametrize("domain", [Domain(float32=True), Domain(realistic_only=True)])
+def test_inferred_disguise_is_new_in_single_precision_and_adds_no_error(domain):
+    x = np.linspace(0.1, 0.9, 50)
+    changed = declared().disguise(np.random.default_rng(0), domain, x)
+    assert not np.array_equal(changed.args[0].astype(np.float32), x.astype(np.float32))
+    assert changed.carry(changed.args[0].mean()) == x.mean()
+
+
+@pytest.mark.parametrize("changes", [{}, {"answer": "any", "laws": measuring(mean)}])
+def test_input_that_cannot_be_made_new_is_warned_of_only_when_timed(recwarn, changes):
+    method = declared(inputs=drawing(lambda rng, domain: iter([(np.arange(9),)])), **changes)
+    method.require_sound()
+    assert not recwarn
+    with pytest.warns(UserWarning, match="Give the method disguise="):
+        method.disguise(np.random.default_rng(0), Domain(), np.arange(9))
+
+
+def test_answer_whose_length_follows_the_values_is_kept(project):
+    def above(x):
+        return np.flatnonzero(x > 1.5)
+
+    method = declared(reference=above, variations=lambda rng, domain, x: iter([("all large", (x + 1,))]))
+    record = molgauge.check(method, above, seed=0)
+    assert record.to_frame().set_index("law")["status"]["results-kept"] == "held"
 
 
 def test_inferred_parts_follow_a_new_reference_in_several_parts():

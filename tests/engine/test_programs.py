@@ -161,3 +161,8 @@ def test_commands_list_fail_replay_and_bench(project, subjects):
 def test_seeds_integers_lists_and_parts(project, subjects, method):
     record = molgauge.check(method, implementation(subjects, method), seed=0)
     assert record.passed, molgauge.summary(record)
+
+
+def test_real_where_the_first_input_has_a_whole_number_names_that_cause():
+    with pytest.raises(ValueError, match="the method's first input"):
+        Program(["true"], {}, ".", example=(1,))(1.5)
