@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import pickle
-import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
@@ -69,12 +68,10 @@ class Inferred:
         for _ in range(NUDGES * (method.answer == "unique")):
             if changed := self._with_last_bits_changed(rng, args, single):
                 return changed
-        warnings.warn(
-            f"{method.name} is timed on the same input again and again, so a cache would pass for speed. "
-            "Give the method disguise=",
-            stacklevel=1,
+        raise DeclarationError(
+            f"{method.name} would be timed on the same input again and again, so a cache would pass for speed. Give "
+            'the method disguise=; to allow that, it is lambda rng, domain, *args: Changed(args, "as it is")'
         )
-        return Changed(args, "as it is")
 
     def shrink(self, args: Args, still_fails: shrinking.Fails, worst: int) -> None:
         """Drop rows of the arrays that are as long as the first, then round. Stay with what the reference accepts."""

@@ -184,8 +184,8 @@ def test_inferred_disguise_is_new_only_where_the_answer_stays():
     rng, x = np.random.default_rng(0), np.full(5, 0.1)
     assert not np.array_equal(declared().disguise(rng, Domain(), x).args[0], x)
     on_an_edge = declared(reference=lambda x: np.sum(x == 0.1))
-    with pytest.warns(UserWarning, match="a cache would pass for speed"):
-        assert np.array_equal(on_an_edge.disguise(rng, Domain(), x).args[0], x)
+    with pytest.raises(molgauge.UsageError, match="a cache would pass for speed"):
+        on_an_edge.disguise(rng, Domain(), x)
     free = declared(answer="any", laws=measuring(mean))
     assert free.disguise(rng, Domain(), x, Seed(0)).args[1] != Seed(0)
 
@@ -199,11 +199,10 @@ def test_inferred_disguise_is_new_in_single_precision_and_adds_no_error(domain):
 
 
 @pytest.mark.parametrize("changes", [{}, {"answer": "any", "laws": measuring(mean)}])
-def test_input_that_cannot_be_made_new_is_warned_of_only_when_timed(recwarn, changes):
+def test_input_that_cannot_be_made_new_is_refused_only_when_timed(changes):
     method = declared(inputs=drawing(lambda rng, domain: iter([(np.arange(9),)])), **changes)
     method.require_sound()
-    assert not recwarn
-    with pytest.warns(UserWarning, match="Give the method disguise="):
+    with pytest.raises(molgauge.UsageError, match="Give the method disguise="):
         method.disguise(np.random.default_rng(0), Domain(), np.arange(9))
 
 
