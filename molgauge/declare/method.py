@@ -139,7 +139,7 @@ class Method:
             shaped(self.truth(*args), self.shape(*args))
         except MalformedError as error:
             raise DeclarationError(f"the reference of {self.name} {error} by shape=") from None
-        if is_inferred(self.disguise):  # it would warn about timing, which may not be what is asked for
+        if is_inferred(self.disguise):  # it may refuse to time, which may not be what is asked for
             return
         if not isinstance(self.disguise(np.random.default_rng(0), Domain(), *args), Changed):
             raise DeclarationError(f"disguise= of the method {self.name} must return a molgauge.Changed")

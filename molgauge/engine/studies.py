@@ -72,9 +72,8 @@ def reproduce(
         # Taken now, since the code may be edited or committed during a long run.
         origin = provenance([*PACKAGES, *(name for study in running for name in study.entry.pop("packages", ()))])
         for turn, study in enumerate(running):
-            study.conduct(
-                part_of(progress, turn / len(running), 1 / len(running), f"{study.entry['name']}: "), revision
-            )
+            share = part_of(progress, turn / len(running), 1 / len(running), f"{study.entry['name']}: ")
+            study.conduct(share, settings.get("timeout", math.inf), revision)
     entries = [study.entry for study in running]
     _tell_apart(entries)
     for entry in entries:
@@ -117,11 +116,11 @@ class _Running:
         else:
             self.entry |= json.loads((order.mailbox / ANSWER).read_text())
 
-    def conduct(self, progress: Progress, revision: Revision | None) -> None:
+    def conduct(self, progress: Progress, seconds: float, revision: Revision | None) -> None:
         if self.entry["status"] == "done":
             start = time.perf_counter()
             with _relayed(self._order.mailbox / PROGRESS, progress):
-                self.ask("conduct", math.inf)
+                self.ask("conduct", seconds)
             self.entry["seconds"] = self.entry["seconds"] or time.perf_counter() - start
         if revision and self._worker.alive:
             self.entry["proof"] = self._worker.ask("call", revision.proof, seconds=IMPORT_SECONDS)._asdict()

@@ -36,6 +36,7 @@ class Lane:
     first_seconds: float = 0.0
     peak_bytes: int | None = None
     stopped: str = ""  # why it is not timed
+    outside_limits: bool = False
     wrong: str = ""
     wrong_on: Args = ()
     mishap: Mishap | None = None
@@ -115,7 +116,7 @@ def turn(
         candidate.require_within_limits(args)
         timings = candidate.timed([disguise.args for disguise in disguises], watch_memory)
     except OutsideLimitsError as error:
-        lane.stopped = str(error)
+        lane.stopped, lane.outside_limits = str(error), True
         return 0.0
     except Mishap as mishap:
         lane.stopped = f"it {mishap.summary}"

@@ -10,7 +10,7 @@ from molgauge.declare.record import Json, Record
 from molgauge.report.failure import failure_text
 from molgauge.report.text import counted, duration, paragraphs, table
 
-HEADINGS = {"failed": "FAILED", "accepted": "Accepted", "shared": "Already in BASE"}
+HEADINGS = {"failed": "Failed", "accepted": "Accepted", "shared": "Already in BASE"}
 TIMING_COLUMNS = ["implementation", "input", "BASE", "HEAD", "change", "interval", "launches", "error", "result"]
 CELL_COLUMNS = ["study", "error", "BASE", "HEAD", "result"]
 MOST_FAILURES_SHOWN = 2  # of one implementation; the rest often share a cause
@@ -56,12 +56,15 @@ def headline(record: Record) -> str:
     skipped = sum(entry["verdict"] == "unchecked" and bool(entry["reason"]) for entry in entries(record))
     asides = [f" {counted(len(changes(record, 'accepted')), 'change')} accepted."] * bool(changes(record, "accepted"))
     asides += [f" {skipped} not compared."] * bool(skipped)
+    statuses = Counter(row["status"] for entry in entries(record) for row in entry.get("timings", ()))
+    asides += [f" {counted(statuses['not timed'], 'input')} not timed."] * bool(statuses["not timed"])
     if counts["undecided"]:
         lead = f"Too noisy to decide whether anything is more than {threshold:g}% slower. Nothing else is worse."
-    elif any(row["status"] != "not timed" for entry in entries(record) for row in entry.get("timings", ())):
+    elif statuses.keys() - {"not timed"}:
         lead = f"Nothing is newly wrong, less accurate, or more than {threshold:g}% slower."
     else:
-        lead = "Nothing is newly wrong. Nothing was timed."
+        compared = ", ".join(entry["name"] for entry in entries(record) if entry["verdict"] == "passed")
+        lead = f"Nothing is newly wrong or less accurate in {compared}. Nothing was timed."
     return lead + "".join(asides)
 
 
@@ -83,8 +86,10 @@ def how_to_accept(record: Record) -> str:
 
 
 def notes(record: Record) -> Iterator[str]:
-    if problem := record.settings.get("base_problem"):
-        yield f"HEAD's declarations serve BASE, since in BASE {problem}"
+    yield from record.settings["notes"]
+    proofs = {entry["name"]: entry["proof"] for entry in entries(record) if entry["proof"].get("head")}
+    if same := [name for name, proof in proofs.items() if proof["head"] == proof.get("base")]:
+        yield f"Both sides loaded the very same code for {', '.join(same)}."
     for entry in entries(record):
         if entry["reason"]:
             yield f"{entry['name']}{' was not compared' * (entry['verdict'] != 'undecided')}: {entry['reason']}"

@@ -13,7 +13,8 @@ from molgauge.engine import failures
 from molgauge.engine.bench import idlest_cores
 from molgauge.engine.compare.entries import Findings
 from molgauge.engine.compare.implementations import ImplementationComparison
-from molgauge.engine.compare.sides import Sides, both_sides, importable
+from molgauge.engine.compare.methods import note_changed_reference, note_lost_parts
+from molgauge.engine.compare.sides import Sides, both_sides
 from molgauge.engine.compare.studies import StudyComparison
 from molgauge.engine.records import Progress, described, new_record, part_of, provenance
 
@@ -32,12 +33,13 @@ def compare(
             findings.change("stopped", f"It has stopped building: {sides.head.problem}", acceptable=False)
             entries = [findings.to_json()]
         else:
-            with importable(sides.head.revision):
+            with sides.head.revision.importable():
                 registry = Registry(methods, sides.head.revision.project)
                 entries = _Comparison(registry, sides, settings, cores, failures_folder).entries(progress)
         settings = settings | {"base": sides.base.about, "head": sides.head.about}
-        if sides.base.problem:
-            settings["base_problem"] = sides.base.problem
+        settings["notes"] = [f"In BASE, {sides.base.problem}"] * bool(sides.base.problem)
+        if changed := sides.unbuilt_changes():
+            settings["notes"].append(f"{changed[0]} has changed, and no build is declared, so nothing compiled it")
         settings, entries = sides.in_users_terms([settings, jsonable(entries)])
     studies = [entry for entry in entries if entry["name"].startswith(f"{STUDY}/")]
     others = [entry for entry in entries if entry not in studies]
@@ -58,7 +60,8 @@ class _Comparison:
         for position, subject in enumerate(subjects):
             report = part_of(progress, position / len(subjects), 1 / len(subjects), f"{'/'.join(subject)}: ")
             entries.append(self._required(subject, self._entry(subject, report)))
-        return [*self._lost_laws({method for method, _ in subjects}), *entries]
+        methods = map(self._method_entry, dict.fromkeys(method for method, _ in subjects))
+        return [*(entry for entry in methods if entry["changes"]), *entries]
 
     def _chosen(self) -> list[Subject]:
         surveys = self.sides.head.survey, self.sides.base.survey
@@ -91,6 +94,7 @@ class _Comparison:
             return StudyComparison(name, self.sides, self.settings, findings, progress).entry()
         if subject not in head.implementations:
             findings.change("removed", "BASE declares it, and HEAD does not")
+            findings.give_up("unchecked", "")
             return findings.to_json()
         try:
             method = self.registry.method(method_name)
@@ -111,22 +115,23 @@ class _Comparison:
         return entry | {"method": described(method)}
 
     def _required(self, subject: Subject, entry: Json) -> Json:
-        if entry["verdict"] != "unchecked" or not self._names(subject).keys() & self.settings["require"]:
+        if (
+            entry["verdict"] != "unchecked"
+            or not entry["reason"]
+            or not self._names(subject).keys() & self.settings["require"]
+        ):
             return entry
         findings = Findings(entry["name"], {}, entry["changes"], entry["notes"], entry["proof"])
         findings.change("required", f"It is required, and was not compared: {entry['reason']}", acceptable=False)
         return entry | findings.to_json()
 
-    def _lost_laws(self, methods: set[str]) -> list[Json]:
-        """A law taken off a method is a waiver for all of its implementations."""
-        entries, now = [], self.sides.head.survey.laws
-        for method, laws in self.sides.base.survey.laws.items():
-            findings = Findings(method, self._accepted(), verdict="unchecked")
-            for law in laws if method in methods and method in now else ():
-                if law not in now[method]:
-                    findings.change(f"laws/{law}", f"The method no longer has the law {law}")
-            entries += [findings.to_json()] * bool(findings.changes)
-        return entries
+    def _method_entry(self, name: str) -> Json:
+        findings, sides = Findings(name, self._accepted(), verdict="unchecked"), self.sides
+        if name in sides.base.survey.parts and name in sides.head.survey.parts:
+            note_lost_parts(name, sides, findings)
+            if name in sides.base.project.methods and name in sides.head.project.methods:
+                note_changed_reference(self.registry.method(name), sides, self.settings, findings)
+        return findings.to_json()
 
     def _accepted(self) -> dict[str, str]:
         """An entry of `accept` speaks only for the change that adds it, so that it is no standing excuse."""

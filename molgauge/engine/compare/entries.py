@@ -30,15 +30,15 @@ class Findings:
     def give_up(self, verdict: str, reason: str) -> None:
         self.verdict, self.reason = verdict, reason
 
-    def proven(self, side: str, proof: Proof) -> bool:
+    def proven(self, side: str, proof: Proof, is_command: bool = False) -> bool:
         """Keep the files that a side ran, and give up unless all of them are from its own revision."""
         self.proof[side.lower()] = self.proof.get(side.lower(), {}) | proof.own
         if proof.strays:
             advice = "Load it by a path relative to the code, and declare build if it has to be compiled"
             self.give_up("error", f"{side} ran {', '.join(proof.strays[:3])}, which is not from its revision. {advice}")
-        elif not proof.own:
+        elif not (proof.own or is_command):  # a command such as `python -m name` need name no file
             self.give_up("unchecked", f"none of the code that {side} ran is in this repository")
-        return bool(proof.own) and not proof.strays
+        return bool(proof.own or is_command) and not proof.strays
 
     @property
     def failed(self) -> bool:

@@ -10,18 +10,21 @@ import numpy as np
 
 from molgauge.declare.arguments import Args
 from molgauge.declare.devices import is_lost
-from molgauge.declare.errors import UsageError
+from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
+from molgauge.declare.inputs import Tag
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json, jsonable
 from molgauge.engine.bench import note_failure
 from molgauge.engine.candidate import Candidate
+from molgauge.engine.cases import Case
 from molgauge.engine.compare.entries import Findings
-from molgauge.engine.compare.laws import compare_laws
+from molgauge.engine.compare.laws import base_shares, compare_laws
 from molgauge.engine.compare.pairing import Duel, duels
 from molgauge.engine.compare.promises import retreats
 from molgauge.engine.compare.sides import Sides
 from molgauge.engine.records import Progress, part_of
+from molgauge.engine.worker import Mishap
 
 PROOF_SECONDS = 120.0
 BUILD_ADVICE = "If it needs files that git ignores, such as compiled ones, declare build"
@@ -55,6 +58,8 @@ class ImplementationComparison:
         findings = self.findings
         self.progress("loading", 0.0)
         base, base_problem = self._started(self.base or self._lent_declaration(), on_head=False)
+        if base and not self.base and (failure := _failure_on_plain_input(base)):
+            base, base_problem = None, failure  # such as an option that only HEAD knows
         head, head_problem = self._started(self.head, on_head=True)
         if head is None:
             self._note_absence(head_problem, base is not None)
@@ -106,7 +111,10 @@ class ImplementationComparison:
 
     def _note_absence(self, problem: str, base_runs: bool) -> None:
         findings = self.findings
-        if base_runs or is_lost(self.head.device):
+        if self.head.missing and self.base and self.base.device != self.head.device:
+            findings.change("device", f"It has moved to {self.head.device}, and cannot run here: {problem}")
+            findings.give_up("unchecked", problem)
+        elif base_runs or is_lost(self.head.device):
             findings.change("stopped", f"It has stopped running: {problem}", acceptable=False)
         elif self.head.missing:
             findings.give_up("unchecked", problem)
@@ -121,7 +129,7 @@ class ImplementationComparison:
         side = "HEAD" if candidate.revision is self.sides.head.revision else "BASE"
         command = candidate.implementation.command
         proof = candidate.start().ask("call", candidate.revision.proof, command, seconds=PROOF_SECONDS)
-        return self.findings.proven(side, proof)
+        return self.findings.proven(side, proof, bool(command))
 
     def _time(self, base: Candidate, head: Candidate, inputs: dict[str, Args]) -> None:
         findings, progress = self.findings, part_of(self.progress, 0.5, 0.5)
@@ -143,15 +151,36 @@ class ImplementationComparison:
         base, head, kind = duel.base, duel.head, f"input/{duel.name}"
         if head.mishap is None and head.wrong and head.broken.name in self.head.waive:
             return
-        if (head.wrong or head.stopped) and (base.wrong or base.stopped):
-            if head.wrong:
-                self.findings.shared(kind, f"Both sides are wrong on {duel.name}: {head.wrong}")
-        elif head.wrong or (head.stopped and not head.stopped.startswith("outside")):
-            verb = "has stopped answering" if head.stopped else "is newly wrong on"
-            self.findings.change(kind, f"It {verb} {duel.name}: {head.wrong or head.stopped}", acceptable=False)
+        if not (head.wrong or head.stopped):
+            if base.wrong:
+                self.findings.notes.append(f"BASE is wrong on {duel.name}, and HEAD is not: {base.wrong}")
+        elif not head.wrong:  # it was too slow or too large, or it refused
+            if not (base.stopped or head.outside_limits):
+                self.findings.change(kind, f"It has stopped answering {duel.name}: {head.stopped}", acceptable=False)
+        elif _shared(duel):
+            self.findings.shared(kind, f"Both sides are wrong on {duel.name}: {head.wrong}")
+        else:
+            self.findings.change(kind, f"It is newly wrong on {duel.name}: {head.wrong}", acceptable=False)
             note_failure(head, self._entry, duel.name)
-        elif base.wrong:
-            self.findings.notes.append(f"BASE is wrong on {duel.name}, and HEAD is not: {base.wrong}")
+
+
+def _shared(duel: Duel) -> bool:
+    base, head = duel.base, duel.head
+    if base.wrong:
+        return head.mishap is not None or base.mishap is None
+    case = Case(head.broken, head.wrong_on, 0, duel.name, Tag(0))
+    return bool(case.args) and base_shares(base.candidate, head.candidate, case, (), search=True)
+
+
+def _failure_on_plain_input(candidate: Candidate) -> str:
+    method = candidate.method
+    try:
+        candidate(*next(method.inputs[0].draw(np.random.default_rng(0), candidate.domain)))
+    except Mishap as mishap:
+        return f"it {mishap.summary}"
+    except OutsideLimitsError:
+        pass
+    return ""
 
 
 def _inputs(method: Method, head: Candidate) -> dict[str, Args]:

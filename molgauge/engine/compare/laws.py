@@ -2,20 +2,22 @@
 
 from dataclasses import replace
 
+from molgauge.declare import generic
 from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.inputs import Tag
 from molgauge.declare.record import Json
-from molgauge.engine.candidate import Candidate
+from molgauge.engine.candidate import Candidate, Request
 from molgauge.engine.cases import Case, RefusedError, Violation, attempt, warm_up
 from molgauge.engine.check import explained, law_row
 from molgauge.engine.compare.entries import Findings
-from molgauge.engine.examination import SMALL_ONLY, USUAL, Examination
+from molgauge.engine.examination import MOST_LOST_WORKERS, SMALL_ONLY, USUAL, Examination
 from molgauge.engine.recipes import repeat
 from molgauge.engine.records import Progress
 
 FIRST_SHRINK_SECONDS, LATER_SHRINK_SECONDS = 5.0, 0.5
 TRIES_TO_CALL_STEADY = 4
 SECONDS_TO_MEET_A_RACE = 20.0
+GUARD_NAMES = {guard.name for guard in generic.GUARDS}
 
 
 def compare_laws(
@@ -28,7 +30,8 @@ def compare_laws(
     found = list(examination.violations(lambda law: progress(law.name, names.index(law.name) / len(names))))
     new = {violation.case.law.name: violation for violation in found}
     failures = {}
-    for position, (name, violation) in enumerate((new | examination.shared | new).items()):
+    old = {name: violation for name, violation in examination.shared.items() if name not in new}
+    for position, (name, violation) in enumerate((new | old).items()):
         progress(f"shrinking the failure of {name}", 1.0)
         first = position == 0 and name in new
         failure = explained(head, violation, FIRST_SHRINK_SECONDS if first else LATER_SHRINK_SECONDS, confirm=first)
@@ -38,7 +41,7 @@ def compare_laws(
         else:
             findings.shared(f"law/{name}", f"Both sides break {where}")
     if examination.stopped:
-        findings.notes.append(f"Later laws were not tried: {examination.stopped}")
+        findings.give_up("unchecked", f"later laws were not tried: {examination.stopped}")
     return [law_row(laws[name], implementation, examination.tallies[name], failures.get(name)) for name in laws]
 
 
@@ -55,29 +58,31 @@ class _BesideBase(Examination):
     def excuses(self, violation: Violation) -> bool:
         if super().excuses(violation):
             return True
-        if self._base_shares(violation):
+        # Once HEAD is to blame for something, the verdict is settled, and no long search is worth its time.
+        if self._base and base_shares(self._base, self.candidate, violation.case, violation.earlier, not self._blamed):
             self.shared.setdefault(violation.case.law.name, violation)
+            if len(self._deadly_kinds) < MOST_LOST_WORKERS:
+                self.stopped = ""  # a hang that is old costs only its kind of input
             return True
         self._blamed = True
         return False
 
-    def _base_shares(self, violation: Violation) -> bool:
-        base, case = self._base, violation.case
-        if base is None or case.law.name in base.implementation.waive:
-            return False
-        try:
-            if _fails(base, case):
-                return True
-            if self._blamed:  # the verdict is settled, so spare the search
-                return False
-            # The fault may need the earlier calls, or be a race that BASE has yet to lose.
-            dear = violation.manner in ("hang", "memory")
-            steady = dear or all(_fails(self.candidate, case) for _ in range(TRIES_TO_CALL_STEADY))
-            return repeat(base, case, violation.earlier, 0.0 if steady else SECONDS_TO_MEET_A_RACE)[0] is not None
-        except (RefusedError, OutsideLimitsError, UsageError):
-            return False
+
+def base_shares(base: Candidate, head: Candidate, case: Case, earlier: tuple[Request, ...], search: bool) -> bool:
+    """Say whether BASE fails a case as HEAD did. With `search`, allow for a fault that needs earlier calls, or luck."""
+    if case.law.name in base.implementation.waive:
+        return False
+    try:
+        found = _attempted(base, case)
+        if search and not found:
+            steady = not head.running or all(_attempted(head, case) for _ in range(TRIES_TO_CALL_STEADY))
+            found, _ = repeat(base, case, earlier, SECONDS_TO_MEET_A_RACE / (10 if steady else 1))
+    except (RefusedError, OutsideLimitsError, UsageError):
+        return False
+    # A crash may become a NaN, but a wrong number where BASE raised an error is news.
+    return found is not None and (found.case.law is case.law or {found.case.law.name, case.law.name} <= GUARD_NAMES)
 
 
-def _fails(candidate: Candidate, case: Case) -> bool:
+def _attempted(candidate: Candidate, case: Case) -> Violation | None:
     warm_up(candidate)
-    return attempt(candidate, case) is not None
+    return attempt(candidate, case)

@@ -1,17 +1,18 @@
 """The two revisions of a comparison, each copied out of git, built and asked what it declares."""
 
-import sys
+import filecmp
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from molgauge.declare.errors import UsageError
-from molgauge.declare.project import Project
+from molgauge.declare.project import FILES, Project
 from molgauge.declare.record import Json
+from molgauge.engine.revisions.building import BuildError, is_compiled_source
 from molgauge.engine.revisions.git import Repository, git
 from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.revisions.preparing import prepared, project_in
@@ -40,6 +41,15 @@ class Sides:
     head: Side
     original: Path  # the user's working tree
 
+    def unbuilt_changes(self) -> list[str]:
+        """Return the sources in compiled languages that differ, if no build has compiled them."""
+        if self.head.revision is None or self.head.revision.built or self.head.revision.is_molgauge:
+            return []
+        tree = self.head.tree
+        names = [str(file.relative_to(tree)) for file in tree.rglob("*") if is_compiled_source(file)]
+        _, changed, new = filecmp.cmpfiles(self.base.tree, tree, names, shallow=False)
+        return sorted(changed + new)
+
     def in_users_terms(self, value: Any) -> Any:
         """Rewrite the paths in a message or a record, since the copies will be gone when it is read."""
         if isinstance(value, dict):
@@ -66,29 +76,16 @@ def both_sides(start: Path, base_name: str, head_name: str | None) -> Iterator[S
             for name, commit, folder in zip((base_name, head_name), commits, folders, strict=True)
         )
         sides = Sides(base, head, repository.root)
+        base.project = base.project if base.project.declares else _moved_project(sides) or base.project
         with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda side: _prepare(side, sides, here), (base, head)))
+            list(pool.map(lambda side: _prepare(side, sides), (base, head)))
         try:
             if head.problem and (head.revision or not base.revision):
                 raise UsageError(f"in {head.about['name']}, {head.problem}")
+            _require_build(sides, repository)
             yield sides
         except UsageError as error:
             raise UsageError(sides.in_users_terms(str(error))) from None
-
-
-@contextmanager
-def importable(revision: Revision) -> Iterator[None]:
-    """Let this process import a revision's methods and laws, and leave no trace of them."""
-    usual = list(sys.path)
-    if not revision.is_molgauge:
-        sys.path[:0] = map(str, revision.import_roots)
-    try:
-        yield
-    finally:
-        sys.path[:] = usual
-        for name, module in list(sys.modules.items()):
-            if revision.holds(Path(str(getattr(module, "__dict__", {}).get("__file__")))):
-                del sys.modules[name]
 
 
 def _exported(repository: Repository, name: str | None, commit: str | None, folder: Path, here: Path) -> Side:
@@ -101,11 +98,43 @@ def _exported(repository: Repository, name: str | None, commit: str | None, fold
     return Side({"name": name or WORKING_TREE, "commit": commit, "subject": subject}, folder, project_in(tree, here))
 
 
-def _prepare(side: Side, sides: Sides, here: Path) -> None:
-    other = sides.base if side is sides.head else sides.head
+def _moved_project(sides: Sides) -> Project | None:
+    """Find BASE's project in another folder, where HEAD has none."""
+    base, head = sides.base.tree, sides.head.tree
+    folders = sorted({file.parent.relative_to(base) for name in FILES for file in base.rglob(name)})
+    left = [each for each in folders if project_in(base, each).declares and not project_in(head, each).declares]
+    if len(left) > 1:
+        raise UsageError(f"the project is new here, and may have moved from any of {', '.join(map(str, left))}")
+    return project_in(base, left[0]) if left else None
+
+
+def _prepare(side: Side, sides: Sides) -> None:
+    other, newest = sides.base if side is sides.head else sides.head, sides.head.project
+    folder = side.project.root.relative_to(side.tree)
+
+    def ready(newest: Project, build: bool = True) -> Revision:
+        return prepared(side.tree, folder, side.folder / "environment", sides.original, newest, [other.folder], build)
+
     try:
-        environment = side.folder / "environment"
-        side.revision = prepared(side.tree, here, environment, sides.original, sides.head.project, [other.folder])
+        try:
+            side.revision = ready(newest)
+        except BuildError:
+            if side.project.build or not newest.build:
+                raise
+            side.revision = ready(replace(newest, build=""))  # HEAD's command may need what only HEAD has
         side.survey = surveyed(side.revision)
     except UsageError as error:
         side.problem = str(error)
+        if side.revision is None:  # what it declares still counts
+            with suppress(UsageError):
+                side.survey = surveyed(ready(newest, build=False))
+
+
+def _require_build(sides: Sides, repository: Repository) -> None:
+    """Without its compiled part, code may fall back on Python, and both sides would then measure the wrong thing."""
+    if (revision := sides.head.revision) and (changed := sides.unbuilt_changes()):
+        for library in filter(revision.counterpart, repository.ignored_libraries()):
+            raise UsageError(
+                f"{changed[0]} has changed, and nothing builds it; {library} is ignored, so neither side has it. "
+                'Declare build, or build = "true" if the implementations need none'
+            )

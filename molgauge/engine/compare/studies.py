@@ -1,7 +1,6 @@
 """Compares one study at its quick scale: whether it runs, its claims, and each cell of its error tables."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from molgauge.declare.record import Json
@@ -10,12 +9,13 @@ from molgauge.engine.compare.entries import Findings
 from molgauge.engine.compare.pairing import ERROR_GROWTH
 from molgauge.engine.compare.sides import Side, Sides
 from molgauge.engine.error_cells import error_cells, error_tables
-from molgauge.engine.records import Progress
+from molgauge.engine.records import Progress, part_of
 from molgauge.engine.revisions.isolation import Proof
 from molgauge.engine.studies import reproduce
 
 # A study that varies fails only if each of HEAD's runs is worse than each of BASE's: 1 time in 924, by chance.
 MOST_RUNS = 6
+CALLS_FOR_STUDY = 20  # times the limit for one call
 ROUND_OFF = 1e-12
 HOLDING = (verdicts.REPRODUCED, verdicts.SUPPORTED)
 MOST_NAMED = 6
@@ -40,19 +40,17 @@ class StudyComparison:
         return self.findings.to_json() | {"cells": self._cells, "seconds": time.monotonic() - started}
 
     def _run_both(self) -> None:
-        self.progress(f"run {len(self._heads) + 1}", 0.0)
-        with ThreadPoolExecutor(2) as pool:
-            base, head = pool.map(self._run, (self.sides.base, self.sides.head))
-        self._bases.append(base)
-        self._heads.append(head)
+        for share, side, runs in (0.0, self.sides.base, self._bases), (0.5, self.sides.head, self._heads):
+            runs.append(self._run(side, part_of(self.progress, share, 0.5, f"run {len(runs) + 1} of ")))
 
-    def _run(self, side: Side) -> Json:
+    def _run(self, side: Side, progress: Progress) -> Json:
         if side.revision is None:
             return {"status": "broken", "reason": side.problem}
         target = (self.sides.head.survey.studies | side.survey.studies)[self.name]
         settings = {"scale": "quick", "seed": None, "data": self.settings["data"], "command": "molgauge compare"}
+        settings["timeout"] = CALLS_FOR_STUDY * self.settings["timeout"]
         checkpoints = side.folder / "checkpoints"
-        return reproduce({self.name: target}, settings, checkpoints, lambda *_: None, {}, side.revision).studies[0]
+        return reproduce({self.name: target}, settings, checkpoints, progress, {}, side.revision).studies[0]
 
     def _both_ran(self) -> bool:
         (base,), (head,), findings = self._bases, self._heads, self.findings

@@ -8,13 +8,16 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from molgauge.declare.errors import UsageError
 from molgauge.engine.revisions import git
 
-COMPILED_LANGUAGES = {".c", ".cc", ".cpp", ".cxx", ".cu", ".pyx", ".rs", ".f", ".f90", ".zig"}
+COMPILED_LANGUAGES = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".pyx", ".rs", ".f", ".f90", ".zig"}
 VERSION_WRITERS = ("scm", "vcs")  # build plugins that generate a module
 LINES_OF_LOG = 15
 
@@ -27,17 +30,31 @@ def site_packages(environment: Path) -> Path:
     return Path(sysconfig.get_path("purelib", "venv", {"base": str(environment), "platbase": str(environment)}))
 
 
-def default_command(project: Path, name: str) -> str:
-    """Install a Python package that cannot run from its source alone. Anything else needs no build."""
-    pyproject = project / "pyproject.toml"
-    document = tomllib.loads(pyproject.read_text(encoding="utf-8-sig")) if pyproject.is_file() else {}
-    if name == "molgauge" or not ("build-system" in document or (project / "setup.py").is_file()):
-        return ""
-    requirements = document.get("build-system", {}).get("requires", ["setuptools"])
-    compiled = any(file.suffix.lower() in COMPILED_LANGUAGES for file in project.rglob("*"))
-    if not (compiled or any(writer in requirement for requirement in requirements for writer in VERSION_WRITERS)):
-        return ""
-    return "pip install --no-deps ." + " --no-build-isolation" * all(map(_is_installed, requirements))
+def default_command(project: Path, packages: Iterable[Path]) -> str:
+    """Install those of these Python packages that cannot run from their source alone."""
+    commands = []
+    for folder in packages:
+        if requirements := _requirements(folder):
+            compiled = any(map(is_compiled_source, folder.rglob("*")))
+            if compiled or any(writer in requirement for requirement in requirements for writer in VERSION_WRITERS):
+                place = shlex.quote(os.path.join(".", os.path.relpath(folder, project)))  # noqa: PTH118
+                isolation = " --no-build-isolation" * all(map(_is_installed, requirements))
+                commands.append(f"pip install --no-deps {place.removesuffix('/.')}{isolation}")
+    return " && ".join(commands)
+
+
+def is_compiled_source(file: Path) -> bool:
+    return file.suffix.lower() in COMPILED_LANGUAGES
+
+
+def is_package(folder: Path) -> bool:
+    return bool(_requirements(folder))
+
+
+def pyproject(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):  # reading the declarations says what is wrong with it
+        return tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8-sig"))
+    return {}
 
 
 def build(command: str, project: Path, environment: Path) -> None:
@@ -53,6 +70,11 @@ def build(command: str, project: Path, environment: Path) -> None:
         log = "\n".join(done.stdout.decode(errors="replace").splitlines()[-LINES_OF_LOG:])
         advice = 'the key build sets another command, and build = "true" builds nothing'
         raise BuildError(f"the build, {command}, ended with status {done.returncode} ({advice})\n{log}".strip())
+
+
+def _requirements(folder: Path) -> list[str]:
+    """Return what building a folder needs, or nothing if it is not a Python package."""
+    return pyproject(folder).get("build-system", {}).get("requires", ["setuptools"] * (folder / "setup.py").is_file())
 
 
 def _borrow(environment: Path) -> None:

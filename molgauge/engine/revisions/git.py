@@ -18,7 +18,7 @@ SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "submodule.recurse=false",
 )
-SUBMODULE = "160000"
+SUBMODULE, LINK = "160000", "120000"  # modes in a tree
 
 
 def environment() -> dict[str, str]:
@@ -61,20 +61,46 @@ class Repository:
             if about.startswith(SUBMODULE) and (self.root / name / ".git").exists():
                 inner = Repository(self.root / name)
                 inner.export(inner.commit(about.split()[2]), folder / name)
+            elif about.startswith(LINK):
+                self._turn_inward(folder / name, folder)
 
     def export_working_tree(self, folder: Path) -> None:
         """Copy every file that git does not ignore. What it ignores was built, perhaps from older source."""
         self._lend_history(self.commit("HEAD"), folder)
         git(folder, "read-tree", "HEAD")
-        for name in dict.fromkeys(_names(git(self.root, "ls-files", "-z", "-c", "-o", "--exclude-standard"))):
+        tracked = _names(git(self.root, "ls-files", "-z"))
+        new = _names(git(self.root, "ls-files", "-z", "--others", "--exclude-standard"))
+        for name in dict.fromkeys([*tracked, *(each for each in new if not self._is_litter(Path(each)))]):
             source, copy = self.root / name, folder / name
-            if _is_litter(self.root, Path(name)):
-                continue
             if source.is_symlink() or source.is_file():
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(source, copy, follow_symlinks=False)
+                self._turn_inward(copy, folder)
             elif (source / ".git").exists():
                 Repository(source).export_working_tree(copy)
+
+    def other_worktrees(self) -> list[Path]:
+        lines = git(self.root, "worktree", "list", "--porcelain").splitlines()
+        trees = [Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree ")]
+        return [tree for tree in trees if tree != self.root]
+
+    def ignored_libraries(self) -> list[Path]:
+        names = git(self.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "*.so", "*.dylib")
+        return [self.root / name for name in _names(names)]
+
+    def _is_litter(self, name: Path) -> bool:
+        """What people forget to ignore: bytecode, saved failures, environments, and links to scratch folders."""
+        path = self.root / name
+        leads_out = path.is_symlink() and path.is_dir() and not path.resolve().is_relative_to(self.root)
+        in_environment = (self.root / name.parts[0] / "pyvenv.cfg").is_file()
+        return leads_out or in_environment or bool({"__pycache__", ".molgauge"} & set(name.parts))
+
+    def _turn_inward(self, link: Path, folder: Path) -> None:
+        """Point a copied link at the copy, if it leads back into the working tree."""
+        target = link.resolve()
+        if link.is_symlink() and target.is_relative_to(self.root) and not target.is_relative_to(folder.resolve()):
+            link.unlink()
+            link.symlink_to(folder.resolve() / target.relative_to(self.root))
 
     def _lend_history(self, commit: str, folder: Path) -> Path:
         """Start a repository whose HEAD is `commit`, and return the path of its index."""
@@ -102,9 +128,3 @@ class Repository:
 
 def _names(listing: str) -> list[str]:
     return listing.split("\0")[:-1]
-
-
-def _is_litter(root: Path, name: Path) -> bool:
-    """Bytecode, saved failures and virtual environments, which people forget to ignore."""
-    outermost = root / name.parts[0]
-    return bool({"__pycache__", ".molgauge"} & set(name.parts)) or (outermost / "pyvenv.cfg").is_file()

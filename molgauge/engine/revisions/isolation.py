@@ -11,7 +11,7 @@ import os
 import shutil
 import site
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -36,9 +36,11 @@ class Revision:
     project: Path  # the folder in it that has the declarations
     environment: Path  # where its build installed, if it had one
     import_roots: tuple[Path, ...]  # the first is that environment's site-packages
+    packages: Mapping[str, Path]  # every outermost Python package in the tree, by name
     original: Path  # the user's working tree
     others: tuple[Path, ...]  # every other copy: revisions, and installed packages
     is_molgauge: bool
+    built: bool
 
     def enter(self) -> None:
         """From now on, import and run this revision's code in this process and its children."""
@@ -61,12 +63,27 @@ class Revision:
                 vars(molgauge).pop(name.removeprefix("molgauge."), None)
         sys.meta_path.insert(0, _Finder(self))
 
+    @contextlib.contextmanager
+    def importable(self) -> Iterator[None]:
+        """Let this process import the revision's methods and laws for a while, and leave no trace of them."""
+        if self.is_molgauge:
+            yield
+            return
+        usual, finder, hidden = list(sys.path), _Finder(self), self._unloaded(self.is_foreign)
+        sys.path[:0] = map(str, self.import_roots)
+        sys.meta_path.insert(0, finder)
+        try:
+            yield
+        finally:
+            sys.path[:] = usual
+            sys.meta_path.remove(finder)
+            self._unloaded(self.holds)
+            sys.modules.update(hidden)
+
     def proof(self, command: Sequence[str] = ()) -> Proof:
         """List the modules and compiled libraries that this process has loaded, and the files that a command names."""
-        modules = [module for name, module in list(sys.modules.items()) if not self._is_harness(name)]
-        files = [vars(module).get("__file__") for module in modules if isinstance(module, ModuleType)]
         named = [shutil.which(word) or word for word in command]
-        found = {Path(os.path.realpath(file)) for file in (*files, *_libraries(), *named) if isinstance(file, str)}
+        found = {*self._module_files().values(), *(Path(os.path.realpath(file)) for file in (*_libraries(), *named))}
         own = {self._name(file): _sha256(file) for file in sorted(found) if self.holds(file) and file.is_file()}
         return Proof(own, [str(file) for file in sorted(found) if self.is_foreign(file) and file.is_file()])
 
@@ -75,19 +92,28 @@ class Revision:
 
     def is_foreign(self, path: Path) -> bool:
         """Whether a path is in another copy of the project."""
-        return not self.holds(path) and (self._is_users(path) or any(map(path.is_relative_to, self.others)))
+        return not self.holds(path) and (self._is_users(path) or self._is_rivals(path))
 
     def counterpart(self, path: Path) -> Path | None:
         """Return where a path of the user's working tree is in this revision."""
         return self.tree / path.relative_to(self.original) if self._is_users(path) else None
 
     def _is_users(self, path: Path) -> bool:
-        if not path.is_relative_to(self.original) or self.holds(path) or any(map(path.is_relative_to, self.others)):
-            return False
-        # An environment is often kept inside the working tree, and is no part of the project.
-        prefixes = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
-        inside = any(path.is_relative_to(prefix) and not self.original.is_relative_to(prefix) for prefix in prefixes)
-        return not inside and "site-packages" not in path.relative_to(self.original).parts
+        return _is_part_of(path, self.original) and not self.holds(path) and not self._is_rivals(path)
+
+    def _is_rivals(self, path: Path) -> bool:
+        # One working tree may lie inside another, and a path belongs to the innermost.
+        inside = path.is_relative_to(self.original)
+        return any(_is_part_of(path, o) and not (inside and self.original.is_relative_to(o)) for o in self.others)
+
+    def _module_files(self) -> dict[str, Path]:
+        modules = {name: each for name, each in list(sys.modules.items()) if isinstance(each, ModuleType)}
+        files = {name: vars(each).get("__file__") for name, each in modules.items() if not self._is_harness(name)}
+        return {name: Path(os.path.realpath(file)) for name, file in files.items() if isinstance(file, str)}
+
+    def _unloaded(self, fits: Callable[[Path], bool]) -> dict[str, ModuleType]:
+        names = [name for name, file in self._module_files().items() if fits(file) and name != "__main__"]
+        return {name: sys.modules.pop(name) for name in names}
 
     def _is_harness(self, module: str) -> bool:
         top, _, rest = module.partition(".")
@@ -126,11 +152,30 @@ class _Finder:
             raise ModuleNotFoundError(f"{name} is not in this revision", name=name)
         finders = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
-        if spec is None or not spec.has_location or not revision.is_foreign(file := Path(str(spec.origin)).resolve()):
+        if spec is None or not spec.has_location:
+            return spec
+        file, package = Path(str(spec.origin)).resolve(), revision.packages.get(name)
+        # An install from a wheel or from another clone says nothing of where it came from, but it has the same modules.
+        if package and spec.submodule_search_locations and (revision.is_foreign(file) or _alike(package, file.parent)):
+            return PathFinder.find_spec(name, [str(package.parent)])
+        if not revision.is_foreign(file):
             return spec
         if (counterpart := revision.counterpart(file)) and counterpart.is_file():
             return importlib.util.spec_from_file_location(name, counterpart)
         raise ModuleNotFoundError(f"{name} is not in this revision, only in {file}", name=name)
+
+
+def _alike(one: Path, other: Path) -> bool:
+    first, second = ({file.relative_to(folder) for file in folder.rglob("*.py")} for folder in (one, other))
+    return 2 * len(first & second) >= len(first | second)
+
+
+def _is_part_of(path: Path, folder: Path) -> bool:
+    """An environment is often kept inside a working tree, and is no part of the project."""
+    if not path.is_relative_to(folder) or "site-packages" in path.relative_to(folder).parts:
+        return False
+    prefixes = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
+    return not any(path.is_relative_to(prefix) and not folder.is_relative_to(prefix) for prefix in prefixes)
 
 
 def _libraries() -> Iterator[str]:

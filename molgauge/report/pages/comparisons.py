@@ -37,12 +37,11 @@ def comparison_chapter(record: Record, names: Names) -> Chapter:
     tone: Tone = "bad" if record.exit_status else "unsure" if undecided else "good"
     glance: list[Block] = [Tally([Cell(comparison.headline(record), tone=tone)])]
     listed = [
-        f"{MARKS[mark]} {comparison.HEADINGS[status].capitalize().replace('base', 'BASE')}, {change['name']}: "
-        + comparison.change_text(change)
+        f"{MARKS[mark]} {comparison.HEADINGS[status]}, {change['name']}: " + comparison.change_text(change)
         for status, mark in STATUS_TONES.items()
         for change in comparison.changes(record, status)
     ]
-    glance += [Bullets(listed)] * bool(listed)
+    glance += _points(listed)
     details: list[Block] = []
     for title, columns, rows in (
         ("Times", comparison.TIMING_COLUMNS, list(comparison.timing_rows(record))),
@@ -51,8 +50,8 @@ def comparison_chapter(record: Record, names: Names) -> Chapter:
         heads = [Column(name[0].upper() + name[1:], 1 < place < len(columns) - 1) for place, name in enumerate(columns)]
         cells = [[*map(Cell, row[:-1]), Cell(row[-1], tone=TONES[row[-1]])] for row in rows]
         details += [Table(names("comparison", title), title, heads, cells)] * bool(rows)
-    notes, advice = list(comparison.notes(record)), comparison.how_to_accept(record)
-    details += [Bullets(notes)] * bool(notes) + [Listing(advice)] * bool(advice)
+    advice = comparison.how_to_accept(record)
+    details += _points(list(comparison.notes(record))) + [Listing(advice)] * bool(advice)
     details += map(Listing, comparison.failure_listings(record))
     return Chapter(f"Comparison of {comparison.sides(record)}", glance, details)
 
@@ -66,3 +65,11 @@ def pull_request_text(record: Record) -> str:
         blocks.pop()
         machine = Paragraph("The rest is too long for a comment; the log has it.")
     return text
+
+
+def _points(texts: list[str]) -> list[Block]:
+    """Return a list of the first lines, and then any others, such as a build's log, as they are."""
+    parts = [text.partition("\n") for text in texts]
+    return (
+        [Bullets([first for first, _, _ in parts]), *(Listing(rest) for _, _, rest in parts if rest)] if texts else []
+    )

@@ -76,3 +76,12 @@ def test_linked_worktree(repository, copy):
     linked = Repository.around(copy / "linked")
     linked.export(linked.commit("HEAD"), copy / "base")
     assert git(copy / "base", "status", "--porcelain") == "" and "kernel.py" in files(copy / "base")
+
+
+def test_no_link_leads_a_build_out_of_the_copy(repository, copy, tmp_path_factory):
+    (repository.folder / "build").symlink_to(tmp_path_factory.mktemp("scratch"))
+    (repository.folder / "current").symlink_to(repository.folder / "site")
+    Repository(repository.folder).export_working_tree(copy / "tree")
+    assert not (copy / "tree" / "build").exists() and (copy / "tree" / "current").resolve() == copy / "tree" / "site"
+    Repository(repository.folder).export(repository.commit(), copy / "commit")
+    assert (copy / "commit" / "current").resolve() == copy / "commit" / "site"

@@ -116,12 +116,37 @@ def test_library_is_built_for_each_side_and_a_fixed_path_is_refused(repository):
     repository.kernel(loading.format("os.path.dirname(__file__) + '/work.so'"))
     repository.commit()
     repository.write("work.c", LIBRARY.format(steps=SLOW))
-    assert repository.compare().returncode == 2
+    done = repository.compare()
+    assert done.returncode == 2 and "work.c has changed, and nothing builds it" in done.stderr
     repository.write("molgauge.toml", f'build = "{command}"\n{DECLARATION}')
     assert repository.compare().changes == {"toy/mine/slower": "failed"}
     repository.kernel(loading.format(repr(str(repository.folder / "work.so"))))
     done = repository.compare()
     assert done.returncode == 2 and f"{repository.folder}/work.so, which is not from its revision" in done.stdout
+
+
+def test_optional_extension_is_built_for_a_project_in_a_subfolder(project, installed):
+    repository = Repository(project)
+    project.write("pyproject.toml", PYPROJECT.format(target="", folder="src").replace("[tool.molgauge", "[tool.other"))
+    project.write("setup.py", SETUP.format(folder="src"))
+    project.write("benchmarks/molgauge.toml", DECLARATION.replace("kernel.py", "fast"))
+    project.kernel("try: from fast._work import work; work()\nexcept ImportError: pass", "src/fast/__init__.py")
+    project.write("src/fast/work.c", EXTENSION.format(steps=0))
+    installed("pip install --no-build-isolation --editable .")
+    repository.commit()
+    project.write("src/fast/work.c", EXTENSION.format(steps=SLOW))
+    project.folder /= "benchmarks"
+    assert repository.compare().changes == {"toy/mine/slower": "failed"}
+
+
+def test_install_that_does_not_say_where_it_came_from_is_not_used(repository, tmp_path_factory):
+    repository.write("kernel.py", "from fast import f")
+    repository.kernel("pass", "python/fast/__init__.py")
+    repository.commit()
+    elsewhere = shutil.copytree(repository.folder / "python", tmp_path_factory.mktemp("install") / "packages")
+    repository.project.environment["PYTHONPATH"] += f":{elsewhere}"
+    repository.kernel("time.sleep(0.003)", "python/fast/__init__.py")
+    assert repository.compare().changes == {"toy/mine/slower": "failed"}
 
 
 def test_our_own_repository(tmp_path, project):

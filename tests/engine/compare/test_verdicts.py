@@ -1,5 +1,8 @@
+import importlib
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -129,7 +132,8 @@ def test_removal_fails_until_it_is_accepted(repository):
     assert repository.compare("HEAD", "--only", "other").changes == {"toy/other/removed": "failed"}
     assert repository.compare("HEAD", "--accept", "toy/other/removed").returncode == 0
     (repository.folder / "molgauge.toml").unlink()
-    assert repository.compare().returncode == 1
+    done = repository.compare("HEAD", "--accept", "toy/other/removed", "--accept", "toy/mine/removed")
+    assert (done.returncode, set(done.changes.values())) == (2, {"accepted"})  # nothing is left to measure
 
 
 @slow
@@ -211,6 +215,7 @@ def test_noise_is_said_and_exits_0(repository):
     [
         ("molgauge.toml", "", "neither revision declares anything"),
         ("kernel.py", "import nothing_of_the_kind", "Nothing was measured"),
+        ("pyproject.toml", "<<<<<<< HEAD", "cannot be read as TOML"),
         ("molgauge.toml", DECLARATION.replace("kernel.py:f", "tests.toy:lengths"), "none of the code that HEAD ran"),
     ],
 )
@@ -233,3 +238,78 @@ def test_measuring_nothing_exits_2(repository, file, text, words):
 def test_wrong_call_names_its_cause(repository, arguments, words):
     done = repository.compare(*arguments)
     assert done.returncode == 2 and words in done.stderr
+
+
+@slow
+def test_rare_fault_that_both_have_on_a_workload_is_not_blamed(repository):
+    # HEAD meets it first.
+    rare = "state['large'] = state.get('large', 0) + (len(xyz) == 500)\n"
+    repository.kernel(rare + "if state['large'] == (3 if '/head/' in __file__ else 300): raise OSError('rare')")
+    repository.commit()
+    assert repository.compare().changes == {"toy/mine/input/cloud-500": "shared"}
+
+
+@slow
+def test_wrong_number_is_new_where_base_gave_none(repository):
+    repository.kernel("if len(xyz) in (40, 500): raise OSError('not yet')")
+    repository.commit()
+    repository.kernel("if len(xyz) == 40: return 2 * lengths(xyz, factor)")
+    assert repository.compare().changes["toy/mine/law/reference"] == "failed"
+    repository.kernel("if len(xyz) == 500: return 2 * lengths(xyz, factor)")
+    assert repository.compare().changes["toy/mine/input/cloud-500"] == "failed"
+
+
+@slow
+def test_shared_hang_hides_no_later_law(repository):
+    hang = "if not len(xyz): time.sleep(1e6)\n"
+    repository.kernel(hang)
+    repository.commit()
+    repository.kernel(hang + "result = lengths(xyz, factor); xyz[:] = 0; return result")
+    done = repository.compare("HEAD", "--timeout", "1")
+    assert [done.changes[f"toy/mine/law/{law}"] for law in ("answers", "inputs-unchanged")] == ["shared", "failed"]
+
+
+@slow
+@pytest.mark.parametrize("base_build", ["", 'build = "false"\n'])
+def test_base_that_does_not_build_still_has_its_promises(repository, base_build):
+    repository.write("molgauge.toml", base_build + DECLARATION)
+    repository.commit()
+    repository.write("new.sh", "")
+    repository.write("molgauge.toml", f'build = "sh new.sh"\n{DECLARATION}waive = {{ mirror = "why not" }}')
+    done = repository.compare()
+    assert done.changes == {"toy/mine/waive/mirror": "failed"}
+    assert bool(done.entries["toy/mine"]["timings"]) == (not base_build)
+
+
+@slow
+def test_project_that_moves_is_followed(repository):
+    (repository.folder / "new").mkdir()
+    repository.git("mv", "molgauge.toml", "kernel.py", "new")
+    repository.kernel("time.sleep(0.003)", "new/kernel.py")
+    repository.project.folder = repository.folder / "new"
+    assert repository.compare().changes == {"toy/mine/slower": "failed"}
+
+
+@slow
+def test_method_of_ones_own_cannot_be_weakened_unseen(repository):
+    for file in (Path(__file__).parents[3] / "examples" / "rmsd").glob("*.*"):
+        repository.write(file.name, file.read_text())
+    repository.commit()
+    lines = (repository.folder / "rmsd.py").read_text().splitlines()
+    repository.write("rmsd.py", "\n".join(line for line in lines if "reflection" not in line and "laws=" not in line))
+    done = repository.compare("HEAD", "--only", "kabsch")
+    assert (done.returncode, done.changes) == (1, {"rmsd/reference": "failed", "rmsd/laws/rigid-motion": "failed"})
+
+
+@slow
+def test_python_interface_judges_by_heads_method_and_leaves_no_trace(repository, monkeypatch):
+    method = "from dataclasses import replace\nfrom tests.toy import *\nown = replace(toy, name='own', reference={})"
+    repository.write("own_method.py", method.format("lengths"))
+    repository.write("molgauge.toml", f'methods.own = "own_method:own"\n{DECLARATION.replace("toy", "own")}')
+    repository.commit()
+    repository.write("own_method.py", method.format("lambda xyz, factor: 2 * lengths(xyz, factor)"))
+    monkeypatch.syspath_prepend(repository.folder)
+    loaded, path = importlib.import_module("own_method"), list(sys.path)
+    record = molgauge.compare("HEAD", "HEAD", threshold=200, budget=3)
+    assert record.passed and record.implementations[0]["changes"] == []
+    assert sys.modules.pop("own_method") is loaded and sys.path == path

@@ -33,8 +33,16 @@ def markdown(document: Document) -> str:
 
 def fragment(title: str, blocks: Sequence[Block]) -> str:
     """Return blocks as Markdown that needs no files beside it."""
-    parts = [_table(block) if isinstance(block, Table) else _block(block, 4, {}) for block in blocks]
-    return paragraphs(f"### {escaped(title)}", *parts) + "\n"
+    parts = [_unlinked(f"### {escaped(title)}")]
+    for block in blocks:
+        text = _table(block) if isinstance(block, Table) else _block(block, 4, {})
+        parts.append(text if isinstance(block, Listing) else _unlinked(text))
+    return paragraphs(*parts) + "\n"
+
+
+def _unlinked(text: str) -> str:
+    """GitHub finds mentions and issue numbers after it has read the escapes. A word joiner hides them."""
+    return re.sub(r"\\[@#]", "\\g<0>\u2060", text)
 
 
 def panel_files(figure: Figure) -> list[str]:
