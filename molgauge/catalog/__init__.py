@@ -4,6 +4,7 @@ from molgauge.catalog.chain.chain import chain as random_chains
 from molgauge.catalog.chain.mlp_gradient import mlp_gradient
 from molgauge.catalog.chain.rg import rg
 from molgauge.catalog.chain.split import split
+from molgauge.catalog.surface.frames.method import sasa_frames
 from molgauge.catalog.surface.gradient.method import sasa_gradient
 from molgauge.catalog.surface.sasa import sasa
 from molgauge.declare.method import Method
@@ -12,6 +13,7 @@ from molgauge.declare.method import Method
 def methods() -> list[Method]:
     return [
         sasa,
+        sasa_frames,
         sasa_gradient,
         rg,
         random_chains,

@@ -43,3 +43,15 @@ def validated_weights(weights: ArrayLike, atoms: int) -> Floats:
         atom = np.argmin(np.abs(factors) <= LARGEST_WEIGHT)
         raise ValueError(f"weights[{atom}] is {factors[atom]}; it must be within ±{LARGEST_WEIGHT:g}")
     return factors
+
+
+def validated_frames(frames: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, Floats, float]:
+    """Do for a trajectory what `validated` does for one structure."""
+    centres = np.asarray(frames, dtype=np.float64, order="C")
+    if centres.ndim != 3 or centres.shape[2] != 3:
+        raise ValueError(f"frames must have shape (f, n, 3), not {centres.shape}")
+    if np.shape(radii) != centres.shape[1:2]:
+        raise ValueError(f"radii must have shape ({centres.shape[1]},), one for each atom, not {np.shape(radii)}")
+    _require_within("frames", centres, lowest=-LARGEST_LENGTH)
+    _, sizes, probe = validated(np.zeros(centres.shape[1:]), radii, probe)
+    return centres, sizes, probe

@@ -35,8 +35,22 @@ def prepare(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -
     return partial(zsasa.calculate_sasa_batch, frames, sizes.astype(np.float32), precision="f32", **settings)
 
 
+def prepare_frames(frames: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> Callable[[], Result]:
+    """One table serves all the frames, and each frame gets one thread."""
+    centres, sizes = (np.ascontiguousarray(values, dtype=np.float32) for values in (frames, radii))
+    threads = thread_count()
+    pays = len(centres) * len(sizes) >= FILTER_PAYS_FROM * min(threads, len(centres)) and points <= FILTER_MOST_POINTS
+    settings = {"probe_radius": probe, "n_points": points, "n_threads": threads, "bitmask": "filter" if pays else None}
+    return partial(zsasa.calculate_sasa_batch, centres, sizes, precision="f32", **settings)
+
+
 def collect(result: Result) -> Floats:
     return np.ravel(result.atom_areas).astype(np.float64)
 
 
+def collect_frames(result: zsasa.BatchSasaResult) -> Floats:
+    return result.atom_areas.astype(np.float64)
+
+
 areas = Staged(prepare, operator.call, collect)
+frame_areas = Staged(prepare_frames, operator.call, collect_frames)

@@ -1,5 +1,6 @@
 """What the laws and judges need to know about one input. Each fact is found once, and only if asked for."""
 
+import zlib
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -16,8 +17,9 @@ SAME = 1e-11  # relative: lengths this close are taken as meant to be equal
 
 
 class Survey:
-    def __init__(self, xyz: Floats, radii: Floats, probe: float) -> None:
-        self.xyz, self.radii, self.grown = xyz, radii, radii + probe
+    def __init__(self, xyz: Floats, radii: Floats, probe: float, sample: int = 0) -> None:
+        """`sample`, if given, is the most atoms to put to the reference while the tuned kernel agrees with it."""
+        self.xyz, self.radii, self.grown, self._sample = xyz, radii, radii + probe, sample
 
     @property
     def areas(self) -> Floats:
@@ -98,8 +100,9 @@ class Survey:
     def _exposures(self) -> Floats:
         (touching,) = np.nonzero(~self.lone)
         exposures = np.outer([SPHERE, 0.0], self.lone)
-        if len(touching) > MOST_FOR_REFERENCE:
-            sample = np.random.default_rng(len(touching)).choice(touching, SAMPLE, replace=False)
+        if len(touching) > (self._sample or MOST_FOR_REFERENCE):
+            rng = np.random.default_rng(zlib.crc32(self.xyz.tobytes()) if self._sample else len(touching))
+            sample = rng.choice(touching, self._sample or SAMPLE, replace=False)
             tuned, confirmed = self._tuned_solid_angles(), self._by_reference(sample)
             if np.allclose(tuned[sample], confirmed[0], rtol=0, atol=1e-9):
                 exposures[0], exposures[1, touching], exposures[:, sample] = tuned, np.nan, confirmed
@@ -125,14 +128,17 @@ def _point_every_way(bonds: Floats) -> bool:
     return bool(aligned.mean(axis=0).max() < 0.15 and np.linalg.eigvalsh(bonds.T @ bonds / len(bonds))[0] > 0.2)
 
 
-def survey(xyz: Floats, radii: Floats, probe: float) -> Survey:
+def survey(xyz: Floats, radii: Floats, probe: float, held: Survey | None = None, sample: int = 0) -> Survey:
+    """Return the input's survey. A frame of a trajectory brings its own, as a fourth argument."""
+    if held is not None:
+        return held
     xyz, radii, probe = validated(xyz, radii, probe)
-    return _survey(xyz.tobytes(), radii.tobytes(), probe)
+    return _survey(xyz.tobytes(), radii.tobytes(), probe, sample)
 
 
 @lru_cache(maxsize=256)
-def _survey(xyz: bytes, radii: bytes, probe: float) -> Survey:
-    return Survey(np.frombuffer(xyz).reshape(-1, 3), np.frombuffer(radii), probe)
+def _survey(xyz: bytes, radii: bytes, probe: float, sample: int) -> Survey:
+    return Survey(np.frombuffer(xyz).reshape(-1, 3), np.frombuffer(radii), probe, sample)
 
 
 @lru_cache(maxsize=50_000)
