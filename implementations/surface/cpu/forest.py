@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from molgauge.implementations.compiling import step
 from molgauge.implementations.surface.cpu.driver import ATOMS_PER_THREAD, FIRST_CAPACITY, TASKS_PER_THREAD
-from molgauge.implementations.surface.cpu.tree import Tree, _grow
+from molgauge.implementations.surface.cpu.tree import _grow
 from molgauge.implementations.surface.cpu.workspace import allocate
 from molgauge.implementations.threads import share, thread_count
 from molgauge.implementations.vectors import DOUBLES
@@ -50,6 +50,9 @@ def measure_frames(
         _share_large_frames(frames, threads, measure_one, result)
         return result
 
+    frames = frames.view()
+    frames.flags.writeable = False  # so that one compiled kernel serves a file mapped for reading too
+
     def work(tasks: Iterator[range]) -> None:
         memory, plot = allocate(FIRST_CAPACITY), _plot(atoms)
         for task in tasks:
@@ -77,7 +80,7 @@ def _share_large_frames(
         for frame in tasks:
             result[frame] = measure_one(frames[frame], 1)
 
-    share(work, range(whole), threads)
+    share(work, range(whole), threads if whole else 1)
     for frame in range(whole, len(frames)):
         result[frame] = measure_one(frames[frame], threads)
 
@@ -94,12 +97,12 @@ def _plot(n: int) -> Plot:
 
 
 @step
-def plant(plot: Plot, xyz: Floats, grown: Floats) -> Tree:
-    """Return the tree of one frame, for radii that include the probe."""
+def plant(plot: Plot, xyz: Floats, grown: Floats) -> tuple:
+    """Return the arrays of the `Tree` of one frame, for radii that include the probe."""
     spheres, atoms, nodes, boxes, leaves, lists = plot
     for atom in range(len(grown)):
         for axis in range(3):
             spheres[atom, axis] = xyz[atom, axis]
         spheres[atom, 3], atoms[atom] = grown[atom], atom
     _, leaf_count = _grow(spheres, atoms, nodes, boxes, leaves, lists[0])
-    return Tree(spheres, atoms, nodes, boxes, leaves[:leaf_count])
+    return spheres, atoms, nodes, boxes, leaves[:leaf_count]

@@ -51,6 +51,7 @@ sasa = Method(
     },
     implementations=(
         Implementation("cpu", "molgauge.implementations.surface.cpu:areas", role="tuned"),
+        Implementation("cpu-points", "molgauge.implementations.surface.cpu.points:areas", POINTS, role="tuned"),
         _plain("reference", "exact", Accuracy()),
         _plain("shrake-rupley", "shrake_rupley", POINTS),
         _plain("lee-richards", "lee_richards", SLICES),
