@@ -22,11 +22,14 @@ FILTER_PAYS_FROM = 4300  # atoms for each thread; measured, and much the same at
 FILTER_MOST_POINTS = 1024
 
 
-def prepare(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> Callable[[], Result]:
+def prepare(
+    xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960, filtered: bool | None = None
+) -> Callable[[], Result]:
+    """`filtered` overrides the choice by size, for timing both modes."""
     threads = thread_count()
     settings = {"probe_radius": probe, "n_points": points, "n_threads": threads}
     centres, sizes = (np.ascontiguousarray(values, dtype=np.float64) for values in (xyz, radii))
-    if len(centres) >= FILTER_PAYS_FROM * threads and points <= FILTER_MOST_POINTS:
+    if _filter_pays(len(centres), threads, points) if filtered is None else filtered:
         return partial(zsasa.calculate_sasa, centres, sizes, bitmask="filter", **settings)
     if threads > 1:
         return partial(zsasa.calculate_sasa, centres, sizes, **settings)
@@ -39,9 +42,13 @@ def prepare_frames(frames: ArrayLike, radii: ArrayLike, probe: float, points: in
     """One table serves all the frames, and each frame gets one thread."""
     centres, sizes = (np.ascontiguousarray(values, dtype=np.float32) for values in (frames, radii))
     threads = thread_count()
-    pays = len(centres) * len(sizes) >= FILTER_PAYS_FROM * min(threads, len(centres)) and points <= FILTER_MOST_POINTS
-    settings = {"probe_radius": probe, "n_points": points, "n_threads": threads, "bitmask": "filter" if pays else None}
+    bitmask = "filter" if _filter_pays(len(centres) * len(sizes), min(threads, len(centres)), points) else None
+    settings = {"probe_radius": probe, "n_points": points, "n_threads": threads, "bitmask": bitmask}
     return partial(zsasa.calculate_sasa_batch, centres, sizes, precision="f32", **settings)
+
+
+def _filter_pays(atoms: int, threads: int, points: int) -> bool:
+    return atoms >= FILTER_PAYS_FROM * threads and points <= FILTER_MOST_POINTS
 
 
 def collect(result: Result) -> Floats:

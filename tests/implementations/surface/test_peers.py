@@ -81,6 +81,13 @@ def test_zsasa_filters_only_where_it_pays_and_can(monkeypatch, atoms, threads, p
     assert zsasa_mode(adapter("zsasa").prepare(*assembly(bundled_proteins(), atoms), 1.4, points)) == mode
 
 
+def test_zsasa_can_be_held_to_either_mode(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    prepare, large = adapter("zsasa").prepare, (*assembly(bundled_proteins(), 7000), 1.4)
+    assert zsasa_mode(prepare(*protein()[0], filtered=True)) == FILTER
+    assert zsasa_mode(prepare(*large, filtered=False)) == BATCH_32
+
+
 def test_voronota_declines_with_a_value_error():
     with pytest.raises(ValueError, match="No balls"):
         adapter("voronota-lt").areas(np.empty((0, 3)), np.empty(0), 1.4)

@@ -15,7 +15,7 @@ from molgauge.reference.surface.shrake_rupley import golden_spiral
 
 # From 0 to 1: the steps along each side of the grid, and in height. A finer table leaves fewer points in doubt, but
 # falls out of the cache.
-STEPS, LEVELS = 7, 16
+STEPS, LEVELS = 5, 16
 MOST_BYTES = 2**24  # many points get a coarser grid
 
 
@@ -43,8 +43,8 @@ def table_of(count: int) -> Table:
     rough, rows = _aligned(points.shape, np.float32), _aligned((blocks, len(levels) * len(nodes) * width), np.int32)
     rough[:] = points
     for block in range(blocks):  # the lowest row has no points, and the highest has all
-        heights = np.ceil(LEVELS * nodes @ points[block, :, : 32 * width]).clip(1 - LEVELS, LEVELS).astype(np.int8)
-        rows[block] = _packed(heights <= levels).ravel()
+        heights = np.einsum("ij,jk", LEVELS * nodes, points[block, :, : 32 * width])  # `@` would wake BLAS's threads
+        rows[block] = _packed(np.ceil(heights).clip(1 - LEVELS, LEVELS).astype(np.int8) <= levels).ravel()
     return Table(count, steps, width, points, rough, members, rows)
 
 
