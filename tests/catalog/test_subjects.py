@@ -11,12 +11,12 @@ from molgauge.declare import defaults, generic
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.examination import Examination
 from tests.faults.chain import manifest as chain_faults
-from tests.faults.frames import manifest as frames_faults
 from tests.faults.surface import manifest as surface_faults
+from tests.faults.surface.frames import manifest as frames_faults
 from tests.faults.surface.gradient import manifest as gradient_faults
 from tests.sound.chain import manifest as sound_chain
-from tests.sound.frames import manifest as sound_frames
 from tests.sound.surface import manifest as sound_surface
+from tests.sound.surface.frames import manifest as sound_frames
 from tests.sound.surface.gradient import manifest as sound_gradient
 
 pytestmark = pytest.mark.slow

@@ -1,7 +1,7 @@
 """The steps in order, and their division among threads."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,12 +90,17 @@ def _fill(centres: Floats, sizes: Floats, probe: float, threads: int | None, *ar
     if len(sizes) == 0:
         return
     tree = build_tree(centres, sizes, probe)
+    share_leaves(tree, threads, lambda leaves, memory, lists: _measure(*tree[:4], leaves, memory, lists, *arrays))
+
+
+def share_leaves(tree: Tree, threads: int, measure: Callable[..., tuple[int, int]]) -> None:
+    """Call `measure(leaves, memory, lists)` until every leaf is done, with as much memory as it asks for."""
 
     def work(tasks: Iterator[NDArray[np.int32]]) -> None:
         memory, lists = allocate(FIRST_CAPACITY), np.empty((2, len(tree.nodes) + 2), np.int32)
         for leaves in tasks:
             while len(leaves):
-                done, wanted = _measure(*tree[:4], leaves, memory, lists, *arrays)
+                done, wanted = measure(leaves, memory, lists)
                 leaves = leaves[done:]
                 if wanted:
                     memory = allocate(wanted + wanted // 2)

@@ -44,7 +44,8 @@ def measure_frames(
     result, threads = np.empty(frames.shape[:2]), thread_count(threads)
     if result.size == 0:
         return result
-    (count, atoms), threads = result.shape, max(min(threads, result.size // ATOMS_PER_THREAD), 1)
+    count, atoms = frames.shape[:2]
+    threads = max(min(threads, result.size // ATOMS_PER_THREAD), 1)
     uneven = count < FRAMES_PER_THREAD * threads and count % threads
     if atoms >= LARGE_FRAME or (uneven and atoms // ATOMS_PER_THREAD >= min(threads, 2 * count)):
         _share_large_frames(frames, threads, measure_one, result)

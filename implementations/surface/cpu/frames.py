@@ -35,7 +35,8 @@ def _measure_run(grown: Floats, frames: Floats, memory: Memory, result: Floats, 
     plot = Plot(*arrays)
     for frame in range(len(frames)):
         spheres, atoms, nodes, boxes, leaves = plant(plot, frames[frame], grown)
-        _, wanted = driver._measure(spheres, atoms, nodes, boxes, leaves, memory, plot.lists, result[frame])
+        row = result[frame]
+        _, wanted = driver._measure(spheres, atoms, nodes, boxes, leaves, memory, plot.lists, row, None, None, None)
         if wanted:
             return frame, wanted
     return len(frames), 0

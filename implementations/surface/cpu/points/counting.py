@@ -123,7 +123,7 @@ def _count_in_float64(tree: Tree, sphere: int, start: int, stop: int, table: Tab
     caps, points, exposed = work.exact, pointer(table.points, 3 * BLOCK * block), 0
     for k in range(0, count, DOUBLES):
         store_caps(caps, k, exact_caps(tree, sphere, others, k))
-    size = min(table.count - block * BLOCK, BLOCK)
+    size = min(table.size - block * BLOCK, BLOCK)
     for k in range(0, size, DOUBLES):
         point = load(points, k), load(points, k + BLOCK), load(points, k + 2 * BLOCK)
         hidden = lane_numbers(np.int64) >= size - k

@@ -1,7 +1,6 @@
 """The steps in order, for one structure and for a trajectory."""
 
 import math
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from molgauge.implementations.compiling import kernel, step
 from molgauge.implementations.memory import pointer
-from molgauge.implementations.surface.cpu.driver import FIRST_CAPACITY, _tasks
+from molgauge.implementations.surface.cpu.driver import share_leaves
 from molgauge.implementations.surface.cpu.forest import Plot, measure_frames, plant
 from molgauge.implementations.surface.cpu.neighbours import centre_of, find_neighbours, gather_candidates, nearby_leaves
 from molgauge.implementations.surface.cpu.points.batch import Batch, batch_in
@@ -18,8 +17,8 @@ from molgauge.implementations.surface.cpu.points.bits import shifted
 from molgauge.implementations.surface.cpu.points.counting import count_exposed
 from molgauge.implementations.surface.cpu.points.table import Table, table_of
 from molgauge.implementations.surface.cpu.tree import START, STOP, Tree, build_tree
-from molgauge.implementations.surface.cpu.workspace import Memory, allocate, capacity_of
-from molgauge.implementations.threads import share, thread_count
+from molgauge.implementations.surface.cpu.workspace import Memory, capacity_of
+from molgauge.implementations.threads import thread_count
 from molgauge.implementations.vectors import DOUBLES
 from molgauge.reference.arrays import Floats
 from molgauge.reference.surface.arguments import validated, validated_frames
@@ -57,16 +56,10 @@ def _areas(table: Table, radii: Floats, probe: float, xyz: Floats, threads: int)
         return result
     tree = build_tree(xyz, radii, probe)
 
-    def work(tasks: Iterator[NDArray[np.int32]]) -> None:
-        memory, lists = allocate(FIRST_CAPACITY), np.empty((2, len(tree.nodes) + 2), np.int32)
-        for leaves in tasks:
-            while len(leaves):
-                done, wanted = _count(tuple(table), (*tree[:4], leaves), memory, lists, result)
-                leaves = leaves[done:]
-                if wanted:
-                    memory = allocate(wanted + wanted // 2)
+    def measure(leaves: NDArray[np.int32], memory: Memory, lists: NDArray[np.int32]) -> tuple[int, int]:
+        return _count(tuple(table), (*tree[:4], leaves), memory, lists, result)
 
-    share(work, _tasks(tree.leaves, threads), threads)
+    share_leaves(tree, threads, measure)
     return result
 
 
@@ -85,12 +78,12 @@ def _count(fields: tuple, arrays: tuple, memory: Memory, lists: NDArray[np.int32
         if wanted > capacity_of(memory):
             return done, wanted
         size = gather_candidates(tree, leaf, nearby, leaf_count, work.candidates)
-        first, stop = np.int64(nodes[leaf, START]), nodes[leaf, STOP]
+        first, stop = nodes[leaf, START], nodes[leaf, STOP]
         while first < stop:
             count = _list_neighbours(tree, leaf, first, work, size, capacity_of(memory))
             count_exposed(tree, first, count, table, work)
             for k in range(count):
-                result[atoms[first + k]] = 4 * math.pi * spheres[first + k, 3] ** 2 * work.exposed[k] / table.count
+                result[atoms[first + k]] = 4 * math.pi * spheres[first + k, 3] ** 2 * work.exposed[k] / table.size
             first += count
     return len(leaves), 0
 

@@ -62,7 +62,7 @@ def find_rows(planes: Planes, count: int, table: Table) -> None:
 
 
 @step
-def _row(height: Vector, level: float, node: Vector) -> Vector:
+def _row(height: Vector, level: np.float32, node: Vector) -> Vector:
     """Return the start of a row. Even a NaN, from a sphere of radius 0, gives one within the table."""
     start = _rounded(max(min(height, LEVELS), -LEVELS)) * level + (node + (LEVELS * level + ROUNDER))
     return bits_of(start) & (2**22 - 1)

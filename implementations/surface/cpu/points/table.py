@@ -20,7 +20,7 @@ MOST_BYTES = 2**24  # many points get a coarser grid
 
 
 class Table(NamedTuple):
-    count: int  # of points
+    size: int  # the number of points
     steps: int
     width: int  # int32 in a row. A narrow row is read with those after it, which `members` masks
     points: Floats  # [blocks, 3, BLOCK], with zeros after the last

@@ -13,7 +13,7 @@ from molgauge.catalog.surface.frames.surveys import surveys
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.inputs import Values
-from molgauge.declare.judge import Judge, MeanError, Measurement, Objection
+from molgauge.declare.judge import Judge, Measurement, Objection
 
 
 class EachFrame(Judge):
@@ -44,9 +44,8 @@ class EachFrame(Judge):
 
 def each_frame(single: type[Judge]) -> type[Judge]:
     """Return the class that holds every frame to `single`."""
-    return type(
-        f"{single.__name__}InEachFrame", (EachFrame,), {"SINGLE": single, "realistic_only": single is MeanError}
-    )
+    traits = {"SINGLE": single, "realistic_only": single.realistic_only, "tightens": single.tightens}
+    return type(f"{single.__name__}InEachFrame", (EachFrame,), traits)
 
 
 def _stacked(limits: Callable[[Args, Values], Values], args: Args, values: Values) -> Values:

@@ -43,6 +43,7 @@ sasa_frames = Method(
         peer("zsasa", "molgauge.implementations.surface.peers.zsasa:frame_areas", POINTS_32),
         peer("mdtraj", "molgauge.implementations.surface.peers.mdtraj:frame_areas", POINTS_32),
     ),
+    starter=Implementation("starter", "molgauge.catalog.surface.frames.starter:areas"),
     item="atom-frame",
     size=lambda frames, radii, probe: frames.shape[0] * frames.shape[1],
     unit=sasa.unit,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tests.faults.surface.state import _remembered
-from tests.sound.frames.bases import EXACT
+from tests.sound.surface.frames.bases import EXACT
 from tests.subjects import on
 
 

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from tests.faults.surface import constants, geometry, precision, process, sampling, size
-from tests.sound.frames.bases import stacked
+from tests.sound.surface.frames.bases import stacked
 from tests.subjects import on
 
 FLAWED = (

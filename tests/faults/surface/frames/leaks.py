@@ -2,8 +2,16 @@
 
 import numpy as np
 
-from tests.sound.frames.bases import CELLS, EXACT, FEW_POINTS, POINTS_32, farthest_move, stacked, with_kept_pairs
 from tests.sound.surface.bases import overlaps
+from tests.sound.surface.frames.bases import (
+    CELLS,
+    EXACT,
+    FEW_POINTS,
+    POINTS_32,
+    farthest_move,
+    stacked,
+    with_kept_pairs,
+)
 from tests.subjects import on
 
 

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from tests.sound.frames.bases import (
+from tests.sound.surface import empirical
+from tests.sound.surface.frames.bases import (
     CELLS_32,
     EXACT,
     FEW_POINTS,
@@ -14,7 +15,6 @@ from tests.sound.frames.bases import (
     stacked,
     with_kept_pairs,
 )
-from tests.sound.surface import empirical
 from tests.sound.surface.point_sets import rotations
 from tests.subjects import on, subject
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tests.sound.frames.bases import EXACT, POINTS, Looped
 from tests.sound.surface.bases import points
+from tests.sound.surface.frames.bases import EXACT, POINTS, Looped
 from tests.subjects import on, subject
 
 HALF_THE_POINTS = Looped(points(480))

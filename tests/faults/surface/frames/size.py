@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.sound.frames.bases import EXACT, FEW_POINTS
+from tests.sound.surface.frames.bases import EXACT, FEW_POINTS
 from tests.subjects import on
 
 
