@@ -90,11 +90,12 @@ def probe_added_again(base, frames, radii, probe):
 
 @on(EXACT)
 def frames_side_by_side(base, frames, radii, probe):
-    """Measures up to three frames as one structure, set 1,000 Å apart along x."""
-    runs = [frames[first : first + 3] for first in range(0, len(frames), 3)]
-    joined = [(run + np.outer(range(len(run)), [1000, 0, 0])[:, None]).reshape(-1, 3) for run in runs]
-    areas = [base.single(xyz, np.resize(radii, len(xyz)), probe) for xyz in joined]
-    return np.concatenate([[], *areas]).reshape(frames.shape[:2])
+    """Measures the frames as one structure, set as far apart along x as the first one is wide."""
+    if frames.size == 0:
+        return base(frames, radii, probe)
+    width = np.ptp(frames[0, :, 0]) + 2 * (radii.max() + probe)
+    joined = (frames + np.outer(range(len(frames)), [width, 0, 0])[:, None]).reshape(-1, 3)
+    return base.single(joined, np.tile(radii, len(frames)), probe).reshape(frames.shape[:2])
 
 
 @on(EXACT)

@@ -42,8 +42,8 @@ def later_frames_biased(base, frames, radii, probe):
     return areas
 
 
-@subject(tolerance=0.5)
+@subject(tolerance=0.1)
 def smoothed_over_time(frames, radii, probe):
-    """Is a model whose answer for a frame depends on the others."""
+    """Gives every frame the mean over all of them."""
     areas = EXACT(frames, radii, probe)
-    return areas + 3 * (areas.mean(axis=0) - areas)
+    return np.broadcast_to(areas.mean(axis=0), areas.shape)

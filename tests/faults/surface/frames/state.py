@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.faults.surface.state import _remembered
+from tests.faults.surface.state import remembered
 from tests.sound.surface.frames.bases import EXACT
 from tests.subjects import on
 
@@ -26,33 +26,33 @@ def grows_radii(base, frames, radii, probe):
 def cached_by_id(base, frames, radii, probe, memory):
     """Knows a trajectory by the identity of its array."""
     memory["frames"], key = frames, (id(frames), frames.shape, radii.tobytes(), probe)
-    return _remembered(memory, key, base, frames, radii, probe).copy()
+    return remembered(memory, key, base, frames, radii, probe).copy()
 
 
 @on(EXACT)
 def cached_by_end_frames(base, frames, radii, probe, memory):
     """Knows a trajectory by its shape, and its first and last frames."""
     key = frames.shape, frames[:1].tobytes(), frames[-1:].tobytes(), radii.tobytes(), probe
-    return _remembered(memory, key, base, frames, radii, probe).copy()
+    return remembered(memory, key, base, frames, radii, probe).copy()
 
 
 @on(EXACT)
 def cache_ignores_order(base, frames, radii, probe, memory):
     """Knows a trajectory by its frames, in any order."""
     key = sorted(xyz.tobytes() for xyz in frames), radii.tobytes(), probe
-    return _remembered(memory, key, base, frames, radii, probe).copy()
+    return remembered(memory, key, base, frames, radii, probe).copy()
 
 
 @on(EXACT)
 def cache_ignores_probe(base, frames, radii, probe, memory):
     """Keeps the radii that it has grown by the probe, for as long as they stay the same."""
-    return base(frames, _remembered(memory, radii.tobytes(), np.add, radii, probe), 0.0)
+    return base(frames, remembered(memory, radii.tobytes(), np.add, radii, probe), 0.0)
 
 
 @on(EXACT)
 def reused_output(base, frames, radii, probe, memory):
     """Returns the same buffer while the shape stays the same."""
-    buffer = _remembered(memory, frames.shape, np.empty, frames.shape[:2])
+    buffer = remembered(memory, frames.shape, np.empty, frames.shape[:2])
     buffer[:] = base(frames, radii, probe)
     return buffer
 
