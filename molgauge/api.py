@@ -12,6 +12,7 @@ from molgauge import catalog
 from molgauge.declare import defaults
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
+from molgauge.declare.devices import BASELINES
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.loading import load
@@ -90,6 +91,7 @@ def bench(
     """Check briefly, and then time, each target or else every implementation. Targets and claims are as for `check`.
 
     When all the targets are your own, the tuned implementations and the peers are timed beside them, unless `alone`.
+    So are `cpu` and the reference beside a target that runs on a GPU.
     `inputs` maps names to tuples of the method's arguments, and replaces the method's workloads.
     """
     registry, declared = _found(method)
@@ -101,6 +103,9 @@ def bench(
             each for each in declared.implementations if each.role in ("tuned", "peer") and each.name not in taken
         ]
         implementations = [*named, *rivals]
+    if not alone and any(implementation.is_handed_device_arrays for implementation in named):
+        absent = set(BASELINES) - {implementation.name for implementation in implementations}
+        implementations = [*implementations, *(each for each in declared.implementations if each.name in absent)]
     settings = settled(seed, timeout) | {"threads": threads}
     timed = declared.workload_inputs() if inputs is None else _valid_inputs(declared, inputs)
     if not timed:

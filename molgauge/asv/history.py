@@ -56,7 +56,7 @@ def _history(runs: list[Json], declared: set[str]) -> Record:
             if tracked.quantity == "cell":
                 studies[tracked.owner].append(series | {"table": tracked.subject, "column": tracked.column})
             else:
-                implementations[tracked.owner, tracked.subject].append(series)
+                implementations[tracked.owner, tracked.subject].append(series | {"column": tracked.column})
     settings = {
         "machine": runs[-1]["machine"],
         "environment": runs[-1]["environment"],

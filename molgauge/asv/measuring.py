@@ -28,7 +28,13 @@ from molgauge.engine.bench import idlest_cores
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.timing import Lane, calls_in_turn, turn
 
-REFERENCE = "reference"
+REFERENCE, CPU = "reference", "cpu"
+# A GPU implementation's further ratios: their columns, their baselines, and whether transfers count.
+GPU_RATIOS = {
+    "over its reference with transfers": (REFERENCE, True),
+    "over cpu": (CPU, False),
+    "over cpu with transfers": (CPU, True),
+}
 LEAST_BYTES = 4e6  # below this, a page or two of the allocator's would read as a regression
 FEWEST_PAIRS, MOST_PAIRS, SECONDS_FOR_PAIRS = 3, 15, 10.0
 SLOWEST_REFERENCE = 60.0  # seconds for a call, as foreseen from the smallest input
@@ -53,14 +59,16 @@ def reading(session: Session, tracked: Tracked) -> float:
 
 
 def ratios(session: Session, tracked: Tracked) -> list[float]:
-    """Time it and the commit's reference in turns, so that the machine's drift divides out."""
+    """Time it and the commit's baseline in turns, so that the machine's drift divides out."""
+    name, transfers = GPU_RATIOS.get(tracked.column, (REFERENCE, False))
     trial = _Trial(session, tracked)
     trial.require_right(trial.lane)
-    lanes, found, deadline = [trial.lane, trial.reference()], list[float](), time.monotonic() + SECONDS_FOR_PAIRS
+    lanes, found, deadline = [trial.lane, trial.baseline(name)], list[float](), time.monotonic() + SECONDS_FOR_PAIRS
     while len(found) < FEWEST_PAIRS or (len(found) < MOST_PAIRS and time.monotonic() < deadline):
         for side in np.random.default_rng().permutation(2):
             trial.sample(lanes[side])
-        found.append(_own_seconds(lanes[0]) / _own_seconds(lanes[1]))
+        moving = transfers * (trial.lane.transfer_seconds or 0.0)
+        found.append((_own_seconds(lanes[0]) + moving) / _own_seconds(lanes[1]))
     return found
 
 
@@ -85,9 +93,9 @@ class _Trial:
         self._warm(lane, self._args)
         return lane
 
-    def reference(self) -> Lane:
+    def baseline(self, name: str) -> Lane:
         plain = Implementation(REFERENCE, self._method.reference, role="plain")
-        today = next((each for each in self._method.implementations if each.name == REFERENCE), plain)
+        today = next((each for each in self._method.implementations if each.name == name), plain)
         lane = self._started(self._commit.implementation(self._method.name, today, False), 5 * SLOWEST_REFERENCE)
         smallest, warming = self._workload.build(min(self._workload.sizes)), Lane(lane.candidate)
         self._warm(warming, smallest)

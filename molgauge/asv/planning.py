@@ -7,7 +7,7 @@ import numpy as np
 
 from molgauge import catalog
 from molgauge.asv import studying
-from molgauge.asv.measuring import REFERENCE
+from molgauge.asv.measuring import CPU, GPU_RATIOS, REFERENCE
 from molgauge.asv.session import Session
 from molgauge.asv.tracked import Quantity, Tracked
 from molgauge.catalog.studies import own_studies
@@ -42,6 +42,8 @@ def _of_implementation(method: Method, implementation: Implementation, inputs: d
     plain = implementation.role == "plain" or implementation.name == REFERENCE
     smallest = [f"{name}-{min(workload.sizes)}" for name, workload in method.workloads.items() if workload.sizes]
     units: dict[Quantity, str] = {"time": "seconds", "memory": "bytes"}
+    if implementation.is_handed_device_arrays:
+        del units["memory"]  # only the host's can be measured
     if method.answer == "unique":
         units["error"] = method.unit or "error"
     if not plain:
@@ -49,6 +51,12 @@ def _of_implementation(method: Method, implementation: Implementation, inputs: d
     for case in smallest if plain else inputs:
         for quantity, unit in units.items():
             yield Tracked(quantity, method.name, implementation.name, case, unit=unit, fingerprint=inputs[case])
+        if implementation.is_handed_device_arrays:
+            has_cpu = any(each.name == CPU for each in method.implementations)
+            for column, (baseline, transfers) in GPU_RATIOS.items():
+                if has_cpu or baseline != CPU:
+                    unit = f"time{' with transfers' * transfers} / {baseline}'s time"
+                    yield Tracked("ratio", method.name, implementation.name, case, column, unit, inputs[case])
 
 
 def _fingerprint(args: Args) -> str:

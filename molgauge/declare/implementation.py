@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.command import EXAMPLE, require_sound
-from molgauge.declare.devices import DEVICES
+from molgauge.declare.devices import DEVICES, device_arrays_absence
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.inputs import Limits
 from molgauge.declare.record import jsonable
@@ -54,11 +54,15 @@ class Implementation:
         return self.role in ("tuned", "plain")
 
     @property
+    def is_handed_device_arrays(self) -> bool:
+        return self.device == "cuda" and not self.command
+
+    @property
     def missing(self) -> str:
         """Why it cannot run here, or nothing."""
         if self.requires and importlib.util.find_spec(self.requires) is None:
             return f"not installed: pip install {self.distribution}"
-        return DEVICES[self.device]()
+        return DEVICES[self.device]() or (device_arrays_absence() if self.is_handed_device_arrays else "")
 
     @property
     def origin(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import psutil
 
 from molgauge.declare.arguments import Args
+from molgauge.declare.devices import BASELINES
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.inputs import Tag
@@ -25,6 +26,7 @@ from molgauge.engine.worker import usable_cores
 
 # Seconds for one call, beyond which an implementation that was not named is left out.
 PATIENCE = {"plain": 0.5, "peer": 2.5}
+BASELINE_PATIENCE = 5.0  # for one that a GPU's speed-up is measured against
 
 
 def bench(
@@ -56,7 +58,7 @@ def bench(
             report = part_of(progress, 0.5 + position / 2 / len(inputs), 0.5 / len(inputs), f"timing {name}: ")
             report("finding the true answer", 0.0)
             method.truth(*args)
-            lanes = [_lane(candidate, entry, entry["name"] in named, size) for candidate, entry in runners]
+            lanes = [_lane(each, entry, _patience(each, named, runners), size) for each, entry in runners]
             race(lanes, args, rng, report)
             for lane, (_, entry) in zip(lanes, runners, strict=True):
                 entry["timings"].append({"input": name, "size": size, "rank": None, "ratio": None} | lane.row())
@@ -77,8 +79,15 @@ def idlest_cores(threads: int) -> list[int]:
     return sorted(sorted(usable, key=lambda core: (load.get(core, 0) // 25, -core))[:threads])
 
 
-def _lane(candidate: Candidate, entry: Json, named: bool, size: int) -> Lane:
-    lane = Lane(candidate, math.inf if named else PATIENCE.get(candidate.implementation.role, math.inf))
+def _patience(candidate: Candidate, named: Collection[str], runners: Sequence[tuple[Candidate, Json]]) -> float:
+    its = candidate.implementation
+    usual = math.inf if its.name in named else PATIENCE.get(its.role, math.inf)
+    on_gpu = any(each.implementation.is_handed_device_arrays for each, _ in runners)
+    return max(usual, BASELINE_PATIENCE) if on_gpu and its.name in BASELINES else usual
+
+
+def _lane(candidate: Candidate, entry: Json, patience: float, size: int) -> Lane:
+    lane = Lane(candidate, patience)
     for smaller in entry["timings"]:
         expected = smaller.get("seconds", 0.0) * size / max(smaller["size"], 1)
         if expected > lane.patience:

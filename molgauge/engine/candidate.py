@@ -87,6 +87,8 @@ class Candidate:
         try:
             if self.revision:
                 self._worker.ask("call", self.revision.enter, seconds=self.timeout + self._compile_seconds)
+            if implementation.is_handed_device_arrays:
+                self._worker.ask("use_gpu", seconds=self.timeout + self._compile_seconds)
             self._worker.ask(*request, seconds=self.timeout + self._compile_seconds)
         except Mishap as mishap:
             self.stop()

@@ -26,6 +26,7 @@ from molgauge.declare.loading import load
 from molgauge.declare.results import MalformedError, copied, realised
 from molgauge.declare.routines import Routine
 from molgauge.engine.channel import Channel
+from molgauge.engine.device import DeviceFault, Gpu
 from molgauge.engine.program import Program, ProgramError
 from molgauge.engine.signature import Contract, require_fit
 
@@ -45,10 +46,16 @@ class Timed(NamedTuple):
     result: Any
     peak_bytes: int | None
     unhindered: float | None = None  # the seconds less those when another process had the core, if that is known
+    transfer_seconds: float | None = None  # for moving the arguments to a GPU and the result back
 
 
 class Host:
     """The requests that a worker answers."""
+
+    _gpu: Gpu | None = None
+
+    def use_gpu(self) -> None:
+        self._gpu = Gpu()
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call one of the harness's own functions."""
@@ -69,7 +76,7 @@ class Host:
             return [copied(self._target.launch(args).result) for args in calls]
         function = functools.partial(self._target, **self._options)
         try:
-            results = routine(function, *map(live, calls))
+            results = routine(self._gpu.mirrored(function) if self._gpu else function, *map(live, calls))
         except TypeError:
             if not self._answered:  # a decorator hides the signature, and may rightly change it, so look only now
                 self._require_fit(inspect.unwrap(self._target))
@@ -88,6 +95,9 @@ class Host:
         return [self._time(live(args), watch_memory) for args in calls]
 
     def _time(self, args: Args, watch_memory: bool) -> Timed:
+        if self._gpu:
+            seconds, transfer_seconds, result = self._gpu.time(functools.partial(self._target, **self._options), args)
+            return Timed(seconds, copied(result), None, transfer_seconds=transfer_seconds)
         native = self._target.prepare(*args, **self._options) if self._staged else None
         baseline = _reset_peak() if watch_memory else None
         waits, busy = _waits(), time.process_time()
@@ -135,6 +145,8 @@ def _outcome(request: Callable[..., Any], arguments: Args) -> Any:
         return Raised("shape", str(error), "")
     except ProgramError as error:
         return Raised(error.manner, error.summary, error.detail)
+    except DeviceFault as error:
+        return Raised("fault", str(error), _their_frames(error.__cause__ or error))
     except SystemExit as error:
         return Raised("exit", f"called exit({error.code!r})", _their_frames(error))
     except BaseException as error:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from molgauge import __version__
+from molgauge.declare.devices import gpu_name
 from molgauge.declare.errors import UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
@@ -56,7 +57,9 @@ def new_record(
     kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]
 ) -> Record:
     peers = [entry["declaration"]["distribution"] for entry in entries]
-    origin = provenance(["numpy", "scipy", "numba", *filter(None, peers)])
+    on_gpu = any(entry["declaration"].get("device") == "cuda" and entry["laws"] for entry in entries)
+    origin = provenance(["numpy", "scipy", "numba", *filter(None, peers), *["numba-cuda"] * on_gpu])
+    origin |= {"gpu": gpu_name()} if on_gpu else {}
     return Record(kind, described(method), settings, entries, origin)
 
 

@@ -43,6 +43,8 @@ class Lane:
     seen: list[Values] = field(default_factory=list)  # a few values from each answer of a random method
     truth: Values | None = None
     unhindered: float | None = None  # of the latest turn: see `Timed`
+    transfer_seconds: float | None = None  # likewise
+    with_transfers: list[float] = field(default_factory=list)  # on a GPU, one for each sample
 
     def row(self) -> Json:
         row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
@@ -51,6 +53,8 @@ class Lane:
             return row
         low, high = median_interval(self.samples)
         errors = np.array(self.errors)
+        if self.with_transfers:
+            row |= {"seconds_with_transfers": float(np.median(self.with_transfers))}
         return row | {
             "seconds": float(np.median(self.samples)),
             "low": low,
@@ -80,6 +84,8 @@ def race(lanes: Sequence[Lane], args: Args, rng: Generator, progress: Callable[[
                 last_seconds = lane.samples[-1] if lane.samples else lane.first_seconds
                 calls = calls_in_turn(lane.candidate, last_seconds, args)
                 lane.samples.append(_turn(lane, args, rng, calls))
+                if lane.transfer_seconds is not None:
+                    lane.with_transfers.append(lane.samples[-1] + lane.transfer_seconds)
 
 
 def median_interval(samples: Sequence[float]) -> tuple[float, float]:
@@ -132,6 +138,8 @@ def turn(
         lane.peak_bytes = timings[0].peak_bytes
     known = [timing.unhindered for timing in timings if timing.unhindered]
     lane.unhindered = float(np.median(known)) if len(known) == len(timings) else None
+    transfers = [timing.transfer_seconds for timing in timings if timing.transfer_seconds is not None]
+    lane.transfer_seconds = float(np.median(transfers)) if transfers else None
     return float(np.median([timing.seconds for timing in timings]))
 
 

@@ -32,7 +32,7 @@ KEPT_OUTPUT_BYTES = 4000
 class Mishap(Exception):
     """A call that gave no usable answer.
 
-    The manner is one of: exception, refusal, crash, exit, hang, memory, shape, finite, untimed, usage.
+    The manner is one of: exception, refusal, crash, fault, exit, hang, memory, shape, finite, untimed, usage.
     """
 
     def __init__(self, manner: str, summary: str, detail: str = "") -> None:
@@ -98,6 +98,8 @@ class Worker:
         except (EOFError, OSError, psutil.Error):
             self._report_death()
         if isinstance(reply, Raised):
+            if reply.manner == "fault":  # the process can no longer use its GPU
+                self.close()
             raise Mishap(*reply)
         return reply
 

@@ -115,7 +115,7 @@ def _text(record: Record, heading: str, lines: list[Line]) -> str:
 def _title(line: Line) -> str:
     unit = line.series["unit"]
     return {
-        "ratio": f"Speed-up of {line.owner} over its reference",
+        "ratio": f"Speed-up of {line.owner} {line.series.get('column') or 'over its reference'}",
         "cell": f"Errors in the study {line.owner}",
         "time": f"Time of {line.owner}",
         "memory": f"Peak memory of {line.owner}",

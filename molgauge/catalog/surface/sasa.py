@@ -24,6 +24,11 @@ def _plain(name: str, module: str, accuracy: Accuracy) -> Implementation:
     return Implementation(name, f"molgauge.reference.surface.{module}:areas", accuracy, role="plain")
 
 
+def on_gpu(name: str, function: str, accuracy: Accuracy | None = None) -> Implementation:
+    target = f"molgauge.implementations.surface.cuda:{function}"
+    return Implementation(name, target, accuracy or Accuracy(), role="tuned", device="cuda")
+
+
 def _peer(name: str, accuracy: Accuracy, *package: str) -> Implementation:
     return peer(name, f"molgauge.implementations.surface.peers.{name.replace('-', '_')}:areas", accuracy, *package)
 
@@ -52,6 +57,8 @@ sasa = Method(
     implementations=(
         Implementation("cpu", "molgauge.implementations.surface.cpu:areas", role="tuned"),
         Implementation("cpu-points", "molgauge.implementations.surface.cpu.points:areas", POINTS, role="tuned"),
+        on_gpu("cuda", "areas"),
+        on_gpu("cuda-points", "point_areas", POINTS),
         _plain("reference", "exact", Accuracy()),
         _plain("shrake-rupley", "shrake_rupley", POINTS),
         _plain("lee-richards", "lee_richards", SLICES),

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from molgauge.declare.record import Json, Record
+from molgauge.report import speedups
 from molgauge.report.pages.checks import laws_and_failures
 from molgauge.report.pages.document import (
     Block,
@@ -34,6 +35,8 @@ def bench_chapter(record: Record, names: Names) -> Chapter:
     for timings in inputs.values():
         timings.sort(key=lambda pair: (pair[1]["rank"] or math.inf, pair[1].get("seconds", math.inf)))
     glance: list[Block] = [_fastest(record, inputs, names(method, "fastest"))] if inputs else []
+    if speedups.speedups(record):
+        glance.append(_speedups(record, names(method, "speed-up")))
     if remarks := list(filter(None, map(_remark, record.implementations))):
         glance.append(Bullets(remarks))
     details: list[Block] = [_table(record, timings, names(method, "timings", name)) for name, timings in inputs.items()]
@@ -80,6 +83,16 @@ def _fastest(record: Record, inputs: dict[str, Timings], name: str) -> Table:
         "Only implementations that were right on every timed input have a rank."
     )
     return Table(name, "The fastest on each input", columns, rows, caption, "cards")
+
+
+def _speedups(record: Record, name: str) -> Table:
+    rows = []
+    for each in speedups.speedups(record):
+        values = [*each[:4], *(baseline and baseline.seconds / each.seconds for baseline in each.baselines)]
+        keys = [header.replace("×", "speed-up over").replace("time", "seconds") for header in speedups.HEADERS]
+        rows.append([Cell(text, data={key: value}) for text, key, value in zip(each.cells, keys, values, strict=True)])
+    columns = [Column(header[0].upper() + header[1:], place > 2) for place, header in enumerate(speedups.HEADERS)]
+    return Table(name, "Speed-up on the GPU", columns, rows, speedups.caption(record).replace("\n", " "))
 
 
 def _table(record: Record, timings: Timings, name: str) -> Table:

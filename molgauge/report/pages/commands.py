@@ -59,7 +59,9 @@ def _named(entries: list[Json]) -> list[Json]:
     if all(entry["decides"] for entry in entries) and not spared:
         return entries
     # A run of everything has the plain implementations in it. Otherwise, rivals were put beside the user's targets.
-    everything = any(entry["declaration"]["role"] == "plain" for entry in entries) or not _is_users(entries[0])
+    plain = [entry["name"] for entry in entries if entry["declaration"]["role"] == "plain"]
+    beside_gpu = plain == ["reference"] and entries[0]["declaration"].get("device") == "cuda"
+    everything = (plain and not beside_gpu) or not _is_users(entries[0])
     return [] if everything else list(filter(_is_users, entries))
 
 

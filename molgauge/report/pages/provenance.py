@@ -18,6 +18,7 @@ def provenance(record: Record) -> list[Block]:
         ("Commit of molgauge", _commit(origin.get("molgauge_checkout") or {})),
         ("Versions", ", ".join(f"{package} {version}" for package, version in origin["versions"].items())),
         ("Hardware", origin["processor"] + cores),
+        ("GPU", origin.get("gpu", "")),
         ("System", origin["system"]),
     ]
     if record.kind == "study":

@@ -6,7 +6,7 @@ from molgauge.catalog.surface.frames.judges import each_frame
 from molgauge.catalog.surface.frames.shrink import shrink
 from molgauge.catalog.surface.frames.surveys import is_degenerate, true_areas
 from molgauge.catalog.surface.frames.trajectories import protein_trajectory
-from molgauge.catalog.surface.sasa import POINTS, POINTS_32, sasa
+from molgauge.catalog.surface.sasa import POINTS, POINTS_32, on_gpu, sasa
 from molgauge.declare.implementation import Implementation, peer
 from molgauge.declare.method import Method, Workload
 from molgauge.reference.surface import frames
@@ -39,6 +39,8 @@ sasa_frames = Method(
     implementations=(
         Implementation("cpu", "molgauge.implementations.surface.cpu.frames:areas", role="tuned"),
         Implementation("cpu-points", "molgauge.implementations.surface.cpu.points:frame_areas", POINTS, role="tuned"),
+        on_gpu("cuda", "frame_areas"),
+        on_gpu("cuda-points", "frame_point_areas", POINTS),
         Implementation("reference", "molgauge.reference.surface.frames:areas", role="plain"),
         peer("zsasa", "molgauge.implementations.surface.peers.zsasa:frame_areas", POINTS_32),
         peer("mdtraj", "molgauge.implementations.surface.peers.mdtraj:frame_areas", POINTS_32),

@@ -13,7 +13,7 @@ from molgauge.catalog.surface.gradient.judges import ExactGradient
 from molgauge.catalog.surface.gradient.laws import LAWS
 from molgauge.catalog.surface.gradient.truth import true_gradient
 from molgauge.catalog.surface.likely import ROUND_NUMBERS
-from molgauge.catalog.surface.sasa import sasa
+from molgauge.catalog.surface.sasa import on_gpu, sasa
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
@@ -64,6 +64,7 @@ sasa_gradient = Method(
     workloads={"proteins": Workload(f"{PROTEINS.description}, and weights from −1 to 1", _proteins, PROTEINS.sizes)},
     implementations=(
         Implementation("cpu", "molgauge.implementations.surface.cpu:gradient", role="tuned"),
+        on_gpu("cuda", "gradient"),
         Implementation("reference", "molgauge.reference.surface.gradient:gradient", role="plain"),
     ),
     label=lambda index, *args: f"{'xyz'[index % 3]} of atom {index // 3}",
