@@ -29,7 +29,7 @@ from molgauge.implementations.surface.cpu.geometry import (
 )
 from molgauge.implementations.surface.cpu.triples import Triple, dot, plus, scaled
 from molgauge.implementations.surface.cuda.grid import Grid
-from molgauge.implementations.surface.cuda.launching import WARP, Array
+from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel
 from molgauge.implementations.surface.cuda.neighbours import (
     OUTER,
     VISIBLE,
@@ -54,13 +54,13 @@ class Outputs(NamedTuple):
     by_radii: Array  # [atoms]
 
 
-@cuda.jit
+@kernel
 def measure(grid: Grid, batch: Batch, outputs: Outputs) -> None:
     table = cuda.shared.array((FIELDS, SHARED_CIRCLES, WARP), np.float64)
     _measure(grid, batch, outputs, cuda.grid(1), table, cuda.grid(1) % WARP)
 
 
-@cuda.jit
+@kernel
 def measure_crowded(grid: Grid, batch: Batch, outputs: Outputs, table: Array) -> None:
     _measure(grid, batch, outputs, cuda.grid(1), table, cuda.grid(1))
 

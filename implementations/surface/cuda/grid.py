@@ -14,7 +14,7 @@ import numpy as np
 from numba import cuda
 from numba.extending import register_jitable
 
-from molgauge.implementations.surface.cuda.launching import Array, launch, scratch, sent, whole
+from molgauge.implementations.surface.cuda.launching import Array, kernel, launch, scratch, sent, whole
 from molgauge.implementations.surface.cuda.spheres import RADIUS, SMALLEST_BOUND, Spheres
 
 START, SIZE = 0, 1  # the fields of a bucket
@@ -106,7 +106,7 @@ def _entry(spheres: Spheres, buckets: Array, entry: int) -> tuple[int, int, int,
     return atom, kind, bucket_of(buckets, structure, layer, x, y, z), tag_of(structure, layer, x, y, z)
 
 
-@cuda.jit
+@kernel
 def _empty_buckets(buckets: Array) -> None:
     bucket = cuda.grid(1)
     if bucket < buckets.shape[1]:
@@ -114,7 +114,7 @@ def _empty_buckets(buckets: Array) -> None:
             buckets[kind, bucket, START], buckets[kind, bucket, SIZE] = 0, 0
 
 
-@cuda.jit
+@kernel
 def _count(spheres: Spheres, buckets: Array, ranks: Array) -> None:
     entry = cuda.grid(1)
     _, kind, bucket, _ = _entry(spheres, buckets, entry)
@@ -122,7 +122,7 @@ def _count(spheres: Spheres, buckets: Array, ranks: Array) -> None:
         ranks[entry] = cuda.atomic.add(buckets, (kind, bucket, SIZE), 1)
 
 
-@cuda.jit
+@kernel
 def _reserve(buckets: Array, ends: Array) -> None:
     """Give each bucket its range. Their order is of no consequence, so a counter does the work of a prefix sum."""
     bucket = cuda.grid(1)
@@ -132,7 +132,7 @@ def _reserve(buckets: Array, ends: Array) -> None:
                 buckets[kind, bucket, START] = cuda.atomic.add(ends, kind, buckets[kind, bucket, SIZE])
 
 
-@cuda.jit
+@kernel
 def _scatter(spheres: Spheres, buckets: Array, ranks: Array, arrivals: Array) -> None:
     entry = cuda.grid(1)
     _, kind, bucket, _ = _entry(spheres, buckets, entry)
@@ -140,7 +140,7 @@ def _scatter(spheres: Spheres, buckets: Array, ranks: Array, arrivals: Array) ->
         arrivals[buckets[kind, bucket, START] + ranks[entry]] = entry
 
 
-@cuda.jit
+@kernel
 def _arrange(spheres: Spheres, grid: Grid, ranks: Array, arrivals: Array) -> None:
     """Fill each bucket in the order of the input, so that no result depends on which thread came first."""
     entry = cuda.grid(1)

@@ -1,12 +1,20 @@
-"""Launching kernels, and the device memory that they work in."""
+"""Making and launching kernels, and the device memory that they work in."""
 
+import os
 import threading
 import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba import cuda
+from numba import config, cuda
 from numba.extending import register_jitable
+
+from molgauge.implementations.compiling import cache_folder
+from molgauge.implementations.surface import cpu
 
 Array: TypeAlias = Any  # on the device
 
@@ -16,6 +24,26 @@ BLOCK = 128  # for the others
 _kept = threading.local()
 
 
+def kernel(function: Callable[..., None]) -> Any:
+    """Make a kernel, cached in the user's folder under a hash of all the source that it can draw on."""
+    usual, folder = config.CACHE_DIR, _cache()
+    config.CACHE_DIR = folder  # which numba reads now, and not when it compiles
+    try:
+        return cuda.jit(cache=bool(folder))(function)
+    finally:
+        config.CACHE_DIR = usual
+
+
+@cache
+def _cache() -> str:
+    """Return a folder that can be written, or nothing."""
+    with suppress(OSError, RuntimeError):  # the latter if the user has no home folder
+        folder = cache_folder(Path(__file__)) / cache_folder(Path(cpu.__file__)).name
+        folder.mkdir(parents=True, exist_ok=True)
+        return str(folder) * os.access(folder, os.W_OK)
+    return ""
+
+
 def require_gpu() -> None:
     if getattr(cuda, "implementation", "") != "NVIDIA":
         raise RuntimeError('the CUDA kernels need an NVIDIA GPU and numba-cuda: pip install "numba-cuda[cu13]"')
@@ -23,11 +51,11 @@ def require_gpu() -> None:
         raise RuntimeError("the CUDA kernels need an NVIDIA GPU, and none is usable here")
 
 
-def launch(kernel: Any, threads: int, *arguments: Any, block: int = BLOCK) -> None:
+def launch(compiled: Any, threads: int, *arguments: Any, block: int = BLOCK) -> None:
     """Queue a kernel on the default stream. Its last block may have threads to spare."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Grid size")  # numba's advice, that a small molecule cannot fill a GPU
-        configured = kernel[-(-threads // block), block]
+        configured = compiled[-(-threads // block), block]
     configured(*arguments)
 
 

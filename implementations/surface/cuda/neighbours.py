@@ -19,7 +19,7 @@ from molgauge.implementations.surface.cuda.grid import (
     structure_in,
     tag_of,
 )
-from molgauge.implementations.surface.cuda.launching import Array, whole
+from molgauge.implementations.surface.cuda.launching import Array, kernel, whole
 from molgauge.implementations.surface.cuda.spheres import RADIUS
 
 FOUND, OUTER, VISIBLE = 0, 1, 2  # the rows of a batch's counts
@@ -64,7 +64,7 @@ def leave_for_later(batch: Batch, thread: int) -> None:
     batch.any_crowded[0] = 1  # many may write this, but all write the same, and only the host reads it
 
 
-@cuda.jit
+@kernel
 def list_neighbours(grid: Grid, batch: Batch) -> None:
     thread = cuda.grid(1)
     if thread >= batch.size:

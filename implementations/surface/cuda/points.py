@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 
 from molgauge.implementations.surface.cpu.triples import dot
 from molgauge.implementations.surface.cuda.grid import Grid
-from molgauge.implementations.surface.cuda.launching import WARP, Array, whole
+from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel, whole
 from molgauge.implementations.surface.cuda.neighbours import NOTHING, Batch, place_of
 from molgauge.implementations.surface.cuda.sieve import (
     COSINE,
@@ -62,13 +62,13 @@ def _split(points: Floats) -> list[Floats]:
     return _split(ordered[:half]) + _split(ordered[half:])
 
 
-@cuda.jit
+@kernel
 def sample(grid: Grid, batch: Batch, patches: Patches, areas: Array) -> None:
     caps = cuda.shared.array((FIELDS, SHARED_CAPS, WARP), np.float32)
     _sample(grid, batch, patches, areas, cuda.grid(1), caps, cuda.grid(1) % WARP)
 
 
-@cuda.jit
+@kernel
 def sample_crowded(grid: Grid, batch: Batch, patches: Patches, areas: Array, caps: Array) -> None:
     _sample(grid, batch, patches, areas, cuda.grid(1), caps, cuda.grid(1))
 

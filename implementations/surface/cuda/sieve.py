@@ -16,7 +16,7 @@ from molgauge.implementations.surface.cpu.geometry import NEGLIGIBLE
 from molgauge.implementations.surface.cpu.triples import Triple, dot, scaled
 from molgauge.implementations.surface.cuda.arithmetic import inverse_sqrt
 from molgauge.implementations.surface.cuda.grid import Grid
-from molgauge.implementations.surface.cuda.launching import WARP, Array, whole
+from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel, whole
 from molgauge.implementations.surface.cuda.neighbours import (
     FOUND,
     NOTHING,
@@ -38,13 +38,13 @@ QUARTER_TURN, TWO_TURNS = np.float32(sieve.BINS / 4), np.float32(2 * sieve.BINS)
 ALL_BINS = 2**sieve.BINS - 1
 
 
-@cuda.jit
+@kernel
 def sift(grid: Grid, batch: Batch) -> None:
     caps = cuda.shared.array((FIELDS, SHARED_CAPS, WARP), np.float32)
     _sift(grid, batch, cuda.grid(1), caps, cuda.grid(1) % WARP)
 
 
-@cuda.jit
+@kernel
 def sift_crowded(grid: Grid, batch: Batch, caps: Array) -> None:
     _sift(grid, batch, cuda.grid(1), caps, cuda.grid(1))
 

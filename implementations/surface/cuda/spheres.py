@@ -8,7 +8,7 @@ from numba import cuda
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-from molgauge.implementations.surface.cuda.launching import Array, launch, scratch, sent
+from molgauge.implementations.surface.cuda.launching import Array, kernel, launch, scratch, sent
 from molgauge.reference.surface.arguments import LARGEST_LENGTH, LARGEST_WEIGHT
 
 RADIUS = 3  # a column, after x, y and z
@@ -83,7 +83,7 @@ def _resident(name: str, array: Array) -> Array:
     return array if is_on_device(array) else sent(name, array)
 
 
-@cuda.jit
+@cuda.jit  # not cached: it has a version for each layout, and two processes can muddle numba's index of them
 def _pack(
     xyz: Array, radii: Array, probe: float, starts: Array, table: Array, structures: Array, survey: Array
 ) -> None:
@@ -120,7 +120,7 @@ def _last_not_above(rising: Array, value: int) -> int:
     return low
 
 
-@cuda.jit
+@kernel
 def _find_levels(table: Array, count: int, survey: Array) -> None:
     """Mark, for each radius, how often the largest can be halved and still bound it."""
     atom = cuda.grid(1)

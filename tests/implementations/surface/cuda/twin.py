@@ -15,7 +15,7 @@ import numba
 import numpy as np
 from numba import cuda
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
 from molgauge.implementations.surface import cuda as kernels
 from molgauge.implementations.surface.cuda import *  # noqa: F403 - the targets
