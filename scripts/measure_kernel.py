@@ -8,14 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-
 import molgauge
-from molgauge.catalog.space import grid_sites
-from molgauge.declare.arguments import Args
 from scripts.structures import read_input
+from scripts.tiling import MILLION, tiled
 
-MILLION = 1_000_000
 # A process of its own, so that the peak is that of Python, numba, the input and one call.
 WHOLE_PROCESS = """
 import pickle, re, sys
@@ -23,12 +19,6 @@ from molgauge.implementations.surface.cpu import areas
 areas(*pickle.load(sys.stdin.buffer))
 print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024)
 """
-
-
-def tiled(args: Args, atoms: int) -> Args:
-    xyz, radii, probe = args
-    sites = grid_sites(-(-atoms // len(xyz)), np.ptp(xyz, axis=0).max() + 3)
-    return (sites[:, None] + xyz).reshape(-1, 3)[:atoms], np.resize(radii, atoms), probe
 
 
 if __name__ == "__main__":

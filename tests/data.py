@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from scripts import structures
-
 
 def data_file(name: str) -> Path:
     """Return the path of a file under MOLGAUGE_DATA, or skip the test if the variable is not set."""
@@ -19,4 +17,7 @@ def data_file(name: str) -> Path:
 
 
 def polymer_heavy_atoms(entry):
-    return structures.polymer_heavy_atoms(str(data_file(f"entries/{entry}")))
+    path = data_file(f"entries/{entry}")
+    from scripts import structures  # it needs gemmi, which the GPU tests do without
+
+    return structures.polymer_heavy_atoms(str(path))

@@ -95,13 +95,14 @@ class _Mirror:
     def __init__(self, array: np.ndarray) -> None:
         last = sum((length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True))
         self._array = array  # so that its id is not used again
-        self._span = as_strided(array, (last // array.itemsize + 1 if array.size else 0,), (array.itemsize,))
+        # Even an empty array gets an address, since DLPack would say that one with none is on the host.
+        length = last // array.itemsize + 1
+        self._span = as_strided(array, (length,), (array.itemsize,)) if array.size else np.zeros(1, array.dtype)
         self._memory = _cuda().device_array(len(self._span), array.dtype)
         self._view = _view(self._memory, array)
 
     def send(self) -> Any:
-        if self._array.size:
-            self._memory.copy_to_device(self._span)
+        self._memory.copy_to_device(self._span)
         return self._view
 
     def fetch(self) -> None:
@@ -111,7 +112,9 @@ class _Mirror:
 def _view(memory: Any, like: np.ndarray) -> Any:
     if not hasattr(memory, "gpu_data"):  # the simulator's arrays wrap NumPy's, whose DLPack they pass on
         return type(memory)(as_strided(memory._ary, like.shape, like.strides))
-    return _exportable(type(memory))(like.shape, like.strides, like.dtype, gpu_data=memory.gpu_data)
+    view = _exportable(type(memory))(like.shape, like.strides, like.dtype, gpu_data=memory.gpu_data)
+    view.memory = memory
+    return view
 
 
 @cache
@@ -121,7 +124,8 @@ def _exportable(device_array: type) -> type:
 
     def exported(array: Any) -> Any:
         # The harness has waited for the device, so there is no stream to wait for.
-        described = SimpleNamespace(__cuda_array_interface__=array.__cuda_array_interface__, owner=array)
+        interface = array.__cuda_array_interface__ | {"data": array.memory.__cuda_array_interface__["data"]}
+        described = SimpleNamespace(__cuda_array_interface__=interface, owner=array)
         return StridedMemoryView.from_cuda_array_interface(described, NO_STREAM)
 
     protocol = {
@@ -142,7 +146,9 @@ class _OnDevice:
         if hasattr(array, "get"):  # CuPy's, which alone may run backwards in memory
             return np.asarray(array.get(), dtype)
         view = array if hasattr(array, "__cuda_ndarray__") else _cuda().as_cuda_array(array)
-        return np.asarray(view.copy_to_host(), dtype)
+        values = view.copy_to_host()
+        _cuda().synchronize()  # an array that is bound to a stream is copied on it
+        return np.asarray(values, dtype)
 
 
 def _located(result: Any, on_host: Callable[[Any], Any]) -> Any:

@@ -2,7 +2,7 @@
 
 The formulas are those of `molgauge.implementations.surface.cpu`, and so is the code that evaluates them. Here each atom
 has one thread, which keeps its caps in its own column of shared memory. No thread waits for another, and none reads
-what another writes in the same launch, except through an atomic counter.
+what another writes in the same launch, except through an atomic operation.
 
 The steps, each a module with a few kernels:
 

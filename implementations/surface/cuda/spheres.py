@@ -45,7 +45,11 @@ def viewed(name: str, array: Any) -> Array:
 
 
 def on_host(array: Array) -> np.ndarray:
-    return array.copy_to_host() if is_on_device(array) else array
+    if not is_on_device(array):
+        return array
+    values = array.copy_to_host()
+    cuda.synchronize()  # an array that is bound to a stream is copied on it
+    return values
 
 
 def starts_of(sizes: ArrayLike, atoms: int) -> np.ndarray:

@@ -17,17 +17,13 @@ from numba import cuda
 
 from molgauge.implementations.surface import cuda as kernels
 from molgauge.implementations.surface.cuda import batches, points, sieve
+from tests.implementations.surface.cuda.simulated import unwrapped
 
 H100 = (9, 0)
 
 
 def record():
     from numba.cuda.simulator.kernel import FakeCUDAKernel
-
-    def unwrapped(argument):
-        if isinstance(argument, tuple):
-            return type(argument)(*map(unwrapped, argument))
-        return getattr(argument, "_ary", argument)
 
     def launch(kernel, *arguments):
         launched[kernel.__module__, kernel.__name__, tuple(numba.typeof(unwrapped(each)) for each in arguments)] = None
@@ -73,7 +69,7 @@ def usage(log):
         "spills": r"(\d+) bytes spill stores",
     }
     numbers["shared"] = r"(\d+) bytes smem"
-    return {"log": log} | {key: max(map(int, re.findall(text, log)), default=None) for key, text in numbers.items()}
+    return {key: max(map(int, re.findall(text, log)), default=None) for key, text in numbers.items()}
 
 
 def float32_steps():

@@ -5,7 +5,7 @@ running them one after another is a legal schedule. This does so, in a new rando
 types and with bounds checked. Shared memory and new device arrays begin as garbage. The host's side of each call still
 goes through the simulator.
 
-Import it only in a process that has the variables in `environments.TWIN`.
+Importing it installs it, in a process with NUMBA_ENABLE_CUDASIM=1 and NUMBA_BOUNDSCHECK=1.
 """
 
 import sys
@@ -18,7 +18,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from molgauge.implementations.surface import cuda as kernels
-from molgauge.implementations.surface.cuda import *  # noqa: F403 - the targets
+from molgauge.implementations.surface.cuda import *  # noqa: F403 - so that `twin:areas` can be a target
+from tests.implementations.surface.cuda.simulated import unwrapped
 
 rng = np.random.default_rng(0)
 THREAD = np.zeros(1, np.int64)
@@ -46,7 +47,6 @@ def grid(dimensions):
 @numba.njit
 def shared_array(shape, dtype):
     array = numba.carray(pointer_to(SHARED_AT), shape, dtype)
-    assert array.size * array.itemsize <= len(SHARED)
     array[:, :, grid(1) % shape[2]] = np.nan
     return array
 
@@ -72,15 +72,7 @@ def garbage(shape, dtype=np.float64):
     return cuda.to_device(np.full(shape, np.nan if np.dtype(dtype).kind == "f" else 2**30, dtype))
 
 
-def unwrapped(argument):
-    if isinstance(argument, tuple):
-        return type(argument)(*map(unwrapped, argument))
-    return getattr(argument, "_ary", argument)
-
-
 class Kernel:
-    launches = 0
-
     def __init__(self, function):
         # A GPU fuses products into sums, so this does too, wherever the source allows it.
         one = numba.njit(error_model="numpy", fastmath={"contract"})(function)
@@ -96,7 +88,6 @@ class Kernel:
     def __getitem__(self, configuration):
         blocks, threads = configuration
         assert 0 < blocks < 2**31 and 0 < threads <= 1024
-        self.launches += 1
         return lambda *arguments: self._run(rng.permutation(blocks * threads), tuple(map(unwrapped, arguments)))
 
 

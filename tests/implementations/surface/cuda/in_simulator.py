@@ -1,0 +1,40 @@
+"""The laws in numba's simulator, on inputs that it can afford. `test_cuda.py` runs this file with the simulator on."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from molgauge.declare.inputs import Tag
+from molgauge.engine.examination import Effort
+from molgauge.implementations.surface import cpu, cuda
+from molgauge.implementations.surface.cuda import arcs, batches, points, sieve
+from tests.implementations.surface.cuda.harness import METHODS, assert_laws_hold, each_implementation
+
+pytestmark = pytest.mark.filterwarnings("ignore:invalid value")  # coaxial circles give a NaN that nothing uses
+
+TINY = Effort(passes=1, draws=1, skips=Tag.COSTLY | Tag.STRETCH | Tag.RACY | Tag.LARGE, patient=True, largest=40)
+
+
+@each_implementation
+def test_laws(monkeypatch, method, implementation):
+    cases = assert_laws_hold(monkeypatch, method, implementation, TINY)
+    assert all(cases[law] for law in ("reference", "rotation", "inputs-unchanged", "memory-layout", "invalid-input"))
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [[(batches, "WIDTH", 3)], [(sieve, "SHARED_CAPS", 2), (points, "SHARED_CAPS", 2)], [(arcs, "SHARED_CIRCLES", 2)]],
+    ids=["neighbours", "caps", "circles"],
+)
+def test_degenerate_input_that_does_not_fit(monkeypatch, limits):
+    for limit in limits:
+        monkeypatch.setattr(*limit)
+    monkeypatch.setattr(batches, "_crowds", crowds := mock.Mock(wraps=batches._crowds))
+    rng, sasa = np.random.default_rng(0), METHODS["sasa"]
+    for kind in (kind for kind in sasa.inputs if kind.tags & Tag.DEGENERATE):
+        args = max(
+            kind.draw(rng, sasa.domain(sasa.implementations[0])), key=lambda args: len(args[0]) * (len(args[0]) < 20)
+        )
+        np.testing.assert_allclose(cuda.areas(*args), cpu.areas(*args), rtol=0, atol=1e-9)
+    assert crowds.call_count > 1
