@@ -29,9 +29,10 @@ from molgauge.implementations.surface.cpu.geometry import (
 )
 from molgauge.implementations.surface.cpu.triples import Triple, dot, plus, scaled
 from molgauge.implementations.surface.cuda.grid import Grid
-from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel
+from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel, whole
 from molgauge.implementations.surface.cuda.neighbours import (
     OUTER,
+    QUEUES,
     VISIBLE,
     Batch,
     cap_from,
@@ -57,12 +58,25 @@ class Outputs(NamedTuple):
 @kernel
 def measure(grid: Grid, batch: Batch, outputs: Outputs) -> None:
     table = cuda.shared.array((FIELDS, SHARED_CIRCLES, WARP), np.float64)
-    _measure(grid, batch, outputs, cuda.grid(1), table, cuda.grid(1) % WARP)
+    _measure(grid, batch, outputs, _from_queues(batch, cuda.grid(1)), table, cuda.grid(1) % WARP)
 
 
 @kernel
 def measure_crowded(grid: Grid, batch: Batch, outputs: Outputs, table: Array) -> None:
-    _measure(grid, batch, outputs, cuda.grid(1), table, cuda.grid(1))
+    _measure(grid, batch, outputs, _from_queues(batch, cuda.grid(1)), table, cuda.grid(1))
+
+
+@register_jitable
+def _from_queues(batch: Batch, turn: int) -> int:
+    """Return the column whose turn it is, or one past the last.
+
+    A warp takes as long as its hardest atom, so atoms with as many circles go together, and the hardest go first.
+    """
+    for queue in range(QUEUES - 1, -1, -1):
+        if turn < batch.queued[queue]:
+            return whole(batch.queues[queue, turn])
+        turn -= whole(batch.queued[queue])
+    return batch.size
 
 
 @register_jitable

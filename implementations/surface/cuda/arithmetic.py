@@ -26,6 +26,22 @@ def _inverse_sqrt(value: Any) -> Callable[..., Any]:
     return approximate
 
 
+@register_jitable
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@overload(count_bits, target="cuda")
+def _count_bits(bits: int) -> Callable[..., Any]:
+    def count(bits: int) -> int:
+        return cuda.popc(bits)
+
+    return count
+
+
 @overload(exact_product, target="cuda")
 def _exact_product(a: Any, b: Any) -> Callable[..., Any]:
     """The GPU's compiler fuses products into sums, which would undo Dekker's splitting. It leaves `dmul_rn` alone."""

@@ -13,7 +13,7 @@ from numba import cuda
 from molgauge.implementations.surface.cuda import arcs, points, sieve
 from molgauge.implementations.surface.cuda.grid import Grid
 from molgauge.implementations.surface.cuda.launching import WARP, Array, launch, scratch, sent
-from molgauge.implementations.surface.cuda.neighbours import NOTHING, Batch, list_neighbours
+from molgauge.implementations.surface.cuda.neighbours import NOTHING, QUEUES, Batch, list_neighbours
 
 BATCH = 2**18  # atoms: about eight times the threads that an H100 runs of these kernels at once
 WIDTH = 160  # neighbours: enough for a protein with its hydrogens
@@ -55,6 +55,8 @@ def _for_all(grid: Grid, atoms: int, step: Step) -> None:
         scratch("no places", (1,), np.int32),
         scratch("lists", (WIDTH, threads), np.int32),
         scratch("counts", (3, threads), np.int32),
+        scratch("queues", (QUEUES, threads), np.int32),
+        scratch("queued", (QUEUES,), np.int32),
         scratch("crowded", (atoms,), np.int32),
         sent("any crowded", np.zeros(1, np.int32)),
     )
@@ -64,8 +66,9 @@ def _for_all(grid: Grid, atoms: int, step: Step) -> None:
         step(batch, False)
     if batch.any_crowded.copy_to_host()[0]:
         for places, width in _crowds(batch.crowded.copy_to_host()):
-            lists, counts = (cuda.device_array((rows, len(places)), np.int32) for rows in (width, 3))
-            batch = Batch(NOTHING, len(places), cuda.to_device(places), lists, counts, *batch[-2:])
+            lists, counts, queues = (cuda.device_array((rows, len(places)), np.int32) for rows in (width, 3, QUEUES))
+            batch = batch._replace(first=NOTHING, size=len(places), places=cuda.to_device(places))
+            batch = batch._replace(lists=lists, counts=counts, queues=queues)
             launch(list_neighbours, batch.size, grid, batch, block=WARP)
             step(batch, True)
             cuda.synchronize()

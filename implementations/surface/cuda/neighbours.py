@@ -24,6 +24,7 @@ from molgauge.implementations.surface.cuda.spheres import RADIUS
 
 FOUND, OUTER, VISIBLE = 0, 1, 2  # the rows of a batch's counts
 NOTHING = -1  # as a count: the atom is buried, or is left for later
+QUEUES = 16  # one for each number of circles that may show, and the last for any more
 SLACK = 1 + 1e-12  # on a squared distance
 SAME_CENTRE = 1e-300  # a squared distance, as in `cap_of`
 
@@ -36,6 +37,8 @@ class Batch(NamedTuple):
     places: Array  # int32
     lists: Array  # int32 [width, threads]: the places of the neighbours
     counts: Array  # int32 [3, threads]: neighbours found, caps inside no other, and circles that may show
+    queues: Array  # int32 [QUEUES, threads]: columns, in no order
+    queued: Array  # int32 [QUEUES]: the length of each
     crowded: Array  # int32 [atoms]: by place, the neighbours of an atom that did not fit, or 0
     any_crowded: Array  # int32 [1]
 
@@ -69,6 +72,9 @@ def list_neighbours(grid: Grid, batch: Batch) -> None:
     thread = cuda.grid(1)
     if thread >= batch.size:
         return
+    if thread == 0:
+        for queue in range(QUEUES):
+            batch.queued[queue] = 0
     place = place_of(batch, thread)
     radius = grid.spheres[place, RADIUS]
     own, count = layer_of(grid.bounds, radius), 0 if radius > 0.0 else NOTHING

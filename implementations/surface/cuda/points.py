@@ -13,18 +13,21 @@ from numba import cuda
 from numba.extending import register_jitable
 
 from molgauge.implementations.surface.cpu.triples import dot
+from molgauge.implementations.surface.cuda.arithmetic import count_bits
 from molgauge.implementations.surface.cuda.grid import Grid
 from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel, whole
 from molgauge.implementations.surface.cuda.neighbours import NOTHING, Batch, place_of
 from molgauge.implementations.surface.cuda.sieve import (
     COSINE,
     FIELDS,
+    GROUP,
     MARGIN,
     SHARED_CAPS,
     SINE,
     X,
     Y,
     Z,
+    are_nested,
     axis_at,
     keep_outer_caps,
 )
@@ -91,19 +94,22 @@ def count_exposed(patches: Patches, caps: Array, column: int, count: int) -> int
     for patch in range(len(patches.members)):
         cone, left = patches.cones, whole(patches.members[patch])
         axis, cosine, sine = (cone[patch, X], cone[patch, Y], cone[patch, Z]), cone[patch, COSINE], cone[patch, SINE]
-        for j in range(count):
-            level = dot(axis, axis_at(caps, j, column)) - cosine * caps[COSINE, j, column]
-            if level - sine * caps[SINE, j, column] > MARGIN and caps[COSINE, j, column] < cosine:
+        for first in range(0, count, GROUP):
+            inside = False
+            for step in range(GROUP):
+                j = np.uint32(min(first + step, count - 1))
+                inside |= are_nested(axis, cosine, sine, caps, j, column) & (caps[COSINE, j, column] < cosine)
+            if inside:
                 left = 0
                 break
-        j = 0
-        while left and j < count:
+        k = 0
+        while left and k < count:
             # Each thread first finds its next cap that can reach the patch, so that they all test points together.
-            while j < count - 1 and _is_apart(axis, cosine, sine, caps, j, column):
-                j += 1
-            left &= ~_inside(patches.points, patch, caps, j, column)
-            j += 1
-        exposed += _count_bits(left)
+            while k < count - 1 and _is_apart(axis, cosine, sine, caps, k, column):
+                k += 1
+            left &= ~_inside(patches.points, patch, caps, k, column)
+            k += 1
+        exposed += count_bits(left)
     return exposed
 
 
@@ -121,11 +127,3 @@ def _inside(points: Array, patch: int, caps: Array, j: int, column: int) -> int:
         if dot(axis, (points[patch, k, 0], points[patch, k, 1], points[patch, k, 2])) > cosine:
             bits |= 1 << k
     return bits
-
-
-@register_jitable
-def _count_bits(bits: int) -> int:
-    """Count 32 bits by halves, which every target can compile."""
-    bits -= bits >> 1 & 0x55555555
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
-    return ((bits + (bits >> 4) & 0x0F0F0F0F) * 0x01010101) >> 24 & 0xFF

@@ -1,7 +1,8 @@
 """Two float32 sieves that leave few circles for the exact step. Each drops only what it is sure of.
 
-They make the tests of the CPU's sieves, with its margins, on one cap at a time. Every constant is a float32, since a
-bare one would turn its whole expression into float64.
+They make the tests of the CPU's sieves, with its margins. Every constant is a float32, since a bare one would turn its
+whole expression into float64. Shared memory leaves room for few warps, so each takes the caps in groups, with no branch
+inside one, and has other work to do while it waits for a result.
 """
 
 import math
@@ -14,13 +15,14 @@ from numba.extending import register_jitable
 from molgauge.implementations.surface.cpu import sieve
 from molgauge.implementations.surface.cpu.geometry import NEGLIGIBLE
 from molgauge.implementations.surface.cpu.triples import Triple, dot, scaled
-from molgauge.implementations.surface.cuda.arithmetic import inverse_sqrt
+from molgauge.implementations.surface.cuda.arithmetic import count_bits, inverse_sqrt
 from molgauge.implementations.surface.cuda.grid import Grid
 from molgauge.implementations.surface.cuda.launching import WARP, Array, kernel, whole
 from molgauge.implementations.surface.cuda.neighbours import (
     FOUND,
     NOTHING,
     OUTER,
+    QUEUES,
     VISIBLE,
     Batch,
     cap_from,
@@ -31,11 +33,14 @@ from molgauge.implementations.surface.cuda.neighbours import (
 X, Y, Z, COSINE, SINE = range(FIELDS := 5)  # the first index of a table of rough caps, [field, cap, column]
 SHARED_CAPS = 56  # for each thread: enough for a protein with its hydrogens, and six blocks fit a multiprocessor
 
+GROUP = 4  # caps. The last group repeats the last cap
+WORD = 32  # caps, with a bit for each
+
 ONE, MARGIN, TINY = np.float32(1), np.float32(sieve.MARGIN), np.float32(1e-30)
 ARCSINE, ARCCOSINE = tuple(map(np.float32, sieve.ARCSINE)), tuple(map(np.float32, sieve.ARCCOSINE))
 CAUTIOUS_ONE, DEEPEST = np.float32(1 - sieve.CAUTION), np.float32(3)  # a cap that deep covers every bin
 QUARTER_TURN, TWO_TURNS = np.float32(sieve.BINS / 4), np.float32(2 * sieve.BINS)
-ALL_BINS = 2**sieve.BINS - 1
+NO_BINS, BINS, ALL_BINS = np.int32(0), np.int32(sieve.BINS), 2**sieve.BINS - 1
 
 
 @kernel
@@ -51,7 +56,7 @@ def sift_crowded(grid: Grid, batch: Batch, caps: Array) -> None:
 
 @register_jitable
 def _sift(grid: Grid, batch: Batch, thread: int, caps: Array, column: int) -> None:
-    """Cut an atom's list down to the outer caps, with those whose circles may show at its head."""
+    """Cut an atom's list down to the outer caps, with those whose circles may show at its head, and queue it."""
     if thread >= batch.size:
         return
     count, visible = keep_outer_caps(grid, batch, thread, caps, column), 0
@@ -60,6 +65,8 @@ def _sift(grid: Grid, batch: Batch, thread: int, caps: Array, column: int) -> No
             batch.lists[k, thread], batch.lists[visible, thread] = batch.lists[visible, thread], batch.lists[k, thread]
             visible += 1
     batch.counts[OUTER, thread], batch.counts[VISIBLE, thread] = count, visible
+    queue = min(visible, QUEUES - 1)
+    batch.queues[queue, cuda.atomic.add(batch.queued, queue, 1)] = thread
 
 
 @register_jitable
@@ -94,21 +101,34 @@ def drop_nested(
     caps: Array, column: int, lists: Array, thread: int, kept: int, axis: Triple, cosine: Any, sine: Any
 ) -> tuple[int, bool]:
     """Remove the caps that lie inside a new one. Return how many are left, and whether it lies inside one of them."""
-    for j in range(kept - 1, -1, -1):
-        # Is the angle between the axes less than the difference between the half-angles?
-        spare = dot(axis, axis_at(caps, j, column)) - cosine * caps[COSINE, j, column] - sine * caps[SINE, j, column]
-        if spare > MARGIN:
-            if cosine > caps[COSINE, j, column]:
-                return kept, True
-            kept -= 1
+    for top in range(kept - 1, -1, -WORD):
+        nested, inner = 0, False  # bit i is for the cap at top − i
+        for first in range(0, min(top + 1, WORD), GROUP):
+            for step in range(GROUP):
+                j = np.uint32(max(top - first - step, 0))
+                either = are_nested(axis, cosine, sine, caps, j, column)
+                nested |= whole(either) << (top - whole(j))
+                inner |= either & (cosine > caps[COSINE, j, column])
+        if inner:
+            return kept, True
+        while nested:  # from the top down, so that the cap moved into a hole is one that stays
+            hole, kept = top - count_bits(~nested & (nested - 1)), kept - 1
             for field in range(FIELDS):
-                caps[field, j, column] = caps[field, kept, column]
-            lists[j, thread] = lists[kept, thread]
+                caps[field, hole, column] = caps[field, kept, column]
+            lists[hole, thread] = lists[kept, thread]
+            nested &= nested - 1
     return kept, False
 
 
 @register_jitable
-def axis_at(caps: Array, k: int, column: int) -> Triple:
+def are_nested(axis: Triple, cosine: Any, sine: Any, caps: Array, j: Any, column: int) -> bool:
+    """Is the angle between the axes surely less than the difference between the half-angles?"""
+    spare = dot(axis, axis_at(caps, j, column)) - cosine * caps[COSINE, j, column] - sine * caps[SINE, j, column]
+    return spare > MARGIN
+
+
+@register_jitable
+def axis_at(caps: Array, k: Any, column: int) -> Triple:
     return caps[X, k, column], caps[Y, k, column], caps[Z, k, column]
 
 
@@ -120,18 +140,20 @@ def is_hidden(caps: Array, column: int, count: int, k: int) -> bool:
     centre, east, north = scaled(axis, caps[COSINE, k, column]), scaled(east, sine), scaled(north, sine)
     drift = MARGIN / sine  # how far an error in its plane can move a circle
     covered = 0
-    for j in range(count):
-        other = axis_at(caps, j, column)
-        plane = drift * caps[SINE, j, column] + (caps[COSINE, j, column] + MARGIN)
-        covered |= covered_bins(dot(east, other), dot(north, other), plane - dot(centre, other))
-        if covered == ALL_BINS:
+    for first in range(0, count, GROUP):
+        for step in range(GROUP):
+            j = np.uint32(min(first + step, count - 1))
+            other = axis_at(caps, j, column)
+            plane = drift * caps[SINE, j, column] + (caps[COSINE, j, column] + MARGIN)
+            covered |= covered_bins(dot(east, other), dot(north, other), plane - dot(centre, other))
+        if (covered | covered >> sieve.BINS) & ALL_BINS == ALL_BINS:
             return True
     return False
 
 
 @register_jitable
 def covered_bins(a: Any, b: Any, c: Any) -> int:
-    """Return bits that are set only for bins throughout which a cos t + b sin t > c."""
+    """Return bits that are set only for bins throughout which a cos t + b sin t > c. They span two turns."""
     scale = inverse_sqrt(a * a + (b * b + TINY))
     cosine, sine = a * scale, abs(b) * scale
     middle = np.float32(
@@ -140,10 +162,9 @@ def covered_bins(a: Any, b: Any, c: Any) -> int:
     u = min(max(CAUTIOUS_ONE - c * scale, TINY), DEEPEST)
     half_width = u * inverse_sqrt(u) * (ARCCOSINE[0] + u * (ARCCOSINE[1] + u * ARCCOSINE[2]))
     # Two turns make the ends positive, so that truncating rounds them down.
-    first = whole(np.int32(middle - half_width + TWO_TURNS)) + 1
-    width = min(max(whole(np.int32(middle + half_width + TWO_TURNS)) - first, 0), sieve.BINS)
-    bins = ((1 << width) - 1) << (first & (sieve.BINS - 1))
-    return (bins | bins >> sieve.BINS) & ALL_BINS
+    first, last = np.int32(middle - half_width + (TWO_TURNS + ONE)), np.int32(middle + half_width + TWO_TURNS)
+    width = min(max(np.int32(last - first), NO_BINS), BINS)
+    return ((1 << whole(width)) - 1) << (whole(first) & (sieve.BINS - 1))
 
 
 @register_jitable

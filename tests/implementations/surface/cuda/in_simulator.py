@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from molgauge.declare.inputs import Tag
+from molgauge.declare.inputs import Domain, Tag
 from molgauge.engine.examination import Effort
 from molgauge.implementations.surface import cpu, cuda
 from molgauge.implementations.surface.cuda import arcs, batches, points, sieve
@@ -28,13 +28,14 @@ def test_laws(monkeypatch, method, implementation):
     ids=["neighbours", "caps", "circles"],
 )
 def test_degenerate_input_that_does_not_fit(monkeypatch, limits):
+    rng, sasa = np.random.default_rng(0), METHODS["sasa"]
+    drawn = [kind.draw(rng, Domain()) for kind in sasa.inputs if kind.tags & Tag.DEGENERATE]
+    inputs = [max(each, key=lambda args: len(args[0]) * (len(args[0]) < 20)) for each in drawn]
+    sampled = [cuda.point_areas(*args, 40) for args in inputs]
     for limit in limits:
         monkeypatch.setattr(*limit)
     monkeypatch.setattr(batches, "_crowds", crowds := mock.Mock(wraps=batches._crowds))
-    rng, sasa = np.random.default_rng(0), METHODS["sasa"]
-    for kind in (kind for kind in sasa.inputs if kind.tags & Tag.DEGENERATE):
-        args = max(
-            kind.draw(rng, sasa.domain(sasa.implementations[0])), key=lambda args: len(args[0]) * (len(args[0]) < 20)
-        )
+    for args, expected in zip(inputs, sampled, strict=True):
         np.testing.assert_allclose(cuda.areas(*args), cpu.areas(*args), rtol=0, atol=1e-9)
+        assert np.array_equal(cuda.point_areas(*args, 40), expected)
     assert crowds.call_count > 1

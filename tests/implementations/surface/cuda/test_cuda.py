@@ -83,7 +83,7 @@ def test_compiled_for_an_h100():
         assert (name, ".f32" in ptx, ".f64" in ptx) == (name, True, False)
 
     # If the GPU's own version of a function did not compile, numba would quietly take the CPU's.
-    assert "rsqrt.approx" in kernels["sift"]["ptx"]
+    assert all(instruction in kernels["sift"]["ptx"] for instruction in ("rsqrt.approx", "popc"))
     for name in "measure", "measure_crowded":
         assert "mul.rn.f64" in kernels[name]["ptx"]
         assert "0d41A0000002000000" not in kernels[name]["ptx"], "Dekker's splitting constant"

@@ -94,6 +94,8 @@ class Kernel:
 def install():
     stand_in = module(
         "stand_in",
+        __getattr__=lambda name: getattr(cuda, name),
+        device_array=garbage,
         grid=grid,
         shared=module("shared", array=shared_array),
         atomic=module("atomic", add=atomic_add, max=atomic_max),
@@ -102,11 +104,10 @@ def install():
     for name, part in list(sys.modules.items()):
         if name.startswith(kernels.__name__):
             for key, value in list(vars(part).items()):
-                if hasattr(value, "py_func"):
-                    function = value.py_func
-                    inside = types.FunctionType(function.__code__, {**function.__globals__, "cuda": stand_in}, key)
-                    setattr(part, key, twins.setdefault(function, Kernel(inside)))
-    cuda.device_array = garbage
+                if value is cuda:
+                    setattr(part, key, stand_in)
+                elif hasattr(value, "py_func"):
+                    setattr(part, key, twins.setdefault(value.py_func, Kernel(value.py_func)))
 
 
 install()
