@@ -125,6 +125,28 @@ def test_continuous_passes_what_the_parent_lacks_and_fails_a_larger_error(toy):
 
 
 @pytest.mark.slow
+def test_gpu_has_a_speedup_with_transfers_too(toy):
+    slow_transfers = """
+        import time
+        import numpy as np
+        from numba import cuda
+        def f(xyz, factor):
+            result = cuda.to_device(factor * np.linalg.norm(xyz.copy_to_host(), axis=1))
+            result.copy_to_host = lambda: (time.sleep(0.1), np.from_dlpack(result))[1]
+            return result
+    """
+    toy.write("src/kernels/fast.py", slow_transfers)
+    toy.write("molgauge.toml", METHOD + MINE + 'device = "cuda"\n')
+    toy.commit("one")
+    toy.environment["NUMBA_ENABLE_CUDASIM"] = "1"
+    toy.asv("run", "HEAD^!", "-b", "mine.track_ratio_cloud_50(_over.*)?$")
+    ratios = {
+        name.removeprefix("toy.mine.track_ratio_cloud_50"): each[0]["value"] for name, each in toy.points().items()
+    }
+    assert ratios["_over_its_reference_with_transfers"] > 5 * ratios[""]
+
+
+@pytest.mark.slow
 def test_cache_gains_nothing(toy):
     remembering = """
         import time

@@ -5,7 +5,7 @@ again, by the same code, with tables in global memory that are as large as they 
 """
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import cuda
@@ -17,7 +17,7 @@ from molgauge.implementations.surface.cuda.neighbours import NOTHING, QUEUES, Ba
 
 BATCH = 2**18  # atoms: about eight times the threads that an H100 runs of these kernels at once
 WIDTH = 160  # neighbours: enough for a protein with its hydrogens
-CROWDED_SLOTS = 2**24  # neighbours in a batch of crowded atoms, at 72 bytes each
+CROWDED_SLOTS = 2**24  # neighbours in a batch of crowded atoms, at 52 bytes each
 
 Step: TypeAlias = Callable[[Batch, bool], None]  # a batch with its lists filled, and whether its atoms are crowded
 
@@ -25,9 +25,8 @@ Step: TypeAlias = Callable[[Batch, bool], None]  # a batch with its lists filled
 def measure_all(grid: Grid, outputs: arcs.Outputs) -> None:
     def step(batch: Batch, crowded: bool) -> None:
         if crowded:
-            launch(sieve.sift_crowded, batch.size, grid, batch, _table(sieve.FIELDS, batch, np.float32), block=WARP)
-            table = _table(arcs.FIELDS, batch, np.float64)
-            launch(arcs.measure_crowded, batch.size, grid, batch, outputs, table, block=WARP)
+            _launch_with_table(sieve.sift_crowded, sieve.FIELDS, np.float32, grid, batch)
+            _launch_with_table(arcs.measure_crowded, arcs.FIELDS, np.float64, grid, batch, outputs)
         else:
             launch(sieve.sift, batch.size, grid, batch, block=WARP)
             launch(arcs.measure, batch.size, grid, batch, outputs, block=WARP)
@@ -38,8 +37,7 @@ def measure_all(grid: Grid, outputs: arcs.Outputs) -> None:
 def sample_all(grid: Grid, patches: points.Patches, areas: Array) -> None:
     def step(batch: Batch, crowded: bool) -> None:
         if crowded:
-            caps = _table(sieve.FIELDS, batch, np.float32)
-            launch(points.sample_crowded, batch.size, grid, batch, patches, areas, caps, block=WARP)
+            _launch_with_table(points.sample_crowded, sieve.FIELDS, np.float32, grid, batch, patches, areas)
         else:
             launch(points.sample, batch.size, grid, batch, patches, areas, block=WARP)
 
@@ -71,7 +69,6 @@ def _for_all(grid: Grid, atoms: int, step: Step) -> None:
             batch = batch._replace(lists=lists, counts=counts, queues=queues)
             launch(list_neighbours, batch.size, grid, batch, block=WARP)
             step(batch, True)
-            cuda.synchronize()
 
 
 def _crowds(neighbours: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
@@ -86,5 +83,7 @@ def _crowds(neighbours: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
             yield alike[first : first + most], width
 
 
-def _table(fields: int, batch: Batch, dtype: type) -> Array:
-    return cuda.device_array((fields, *batch.lists.shape), dtype)
+def _launch_with_table(kernel: Any, fields: int, dtype: type, grid: Grid, batch: Batch, *arguments: Any) -> None:
+    table = cuda.device_array((fields, *batch.lists.shape), dtype)
+    launch(kernel, batch.size, grid, batch, *arguments, table, block=WARP)
+    cuda.synchronize()  # before the table is freed

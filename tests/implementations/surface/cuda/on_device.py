@@ -46,7 +46,7 @@ def counted_areas(xyz, radii, probe, points):
 
 
 def test_proteins_fit_in_shared_memory(crowds):
-    xyz, radii = assembly(bundled_proteins(), 20_000)
+    xyz, radii = assembly(bundled_proteins(), 50_000)
     assert_close(cuda.areas(xyz, radii, 1.4), cpu.areas(xyz, radii, 1.4), ROUND_OFF)
     assert not crowds.called
 
