@@ -26,7 +26,7 @@ from molgauge.engine.worker import usable_cores
 
 # Seconds for one call, beyond which an implementation that was not named is left out.
 PATIENCE = {"plain": 0.5, "peer": 2.5}
-BASELINE_PATIENCE = 5.0  # for one that a GPU's speed-up is measured against
+BASELINE_PATIENCE = 2.5  # for one that a GPU's speed-up is measured against
 
 
 def bench(

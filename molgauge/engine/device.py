@@ -112,15 +112,16 @@ class _Mirror:
 def _view(memory: Any, like: np.ndarray) -> Any:
     if not hasattr(memory, "gpu_data"):  # the simulator's arrays wrap NumPy's, whose DLPack they pass on
         return type(memory)(as_strided(memory._ary, like.shape, like.strides))
-    view = _exportable(type(memory))(like.shape, like.strides, like.dtype, gpu_data=memory.gpu_data)
+    view = _exportable()(like.shape, like.strides, like.dtype, gpu_data=memory.gpu_data)
     view.memory = memory
     return view
 
 
 @cache
-def _exportable(device_array: type) -> type:
+def _exportable() -> type:
     """Return numba's device array with DLPack added."""
     from cuda.core.utils import StridedMemoryView
+    from numba.cuda.cudadrv.devicearray import DeviceNDArray
 
     def exported(array: Any) -> Any:
         # The harness has waited for the device, so there is no stream to wait for.
@@ -132,7 +133,7 @@ def _exportable(device_array: type) -> type:
         "__dlpack__": lambda array, **terms: exported(array).__dlpack__(**terms),
         "__dlpack_device__": lambda array: exported(array).__dlpack_device__(),
     }
-    return type("DeviceArray", (device_array,), protocol)
+    return type("DeviceArray", (DeviceNDArray,), protocol)
 
 
 class _OnDevice:

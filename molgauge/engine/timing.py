@@ -47,7 +47,7 @@ class Lane:
     with_transfers: list[float] = field(default_factory=list)  # on a GPU, one for each sample
 
     def row(self) -> Json:
-        row = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
+        row: Json = {"status": "wrong" if self.wrong else "not timed" if self.stopped else "timed"}
         row |= {"reason": self.wrong or self.stopped}
         if self.stopped:
             return row

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import molgauge
@@ -45,6 +46,20 @@ def test_calling_a_kernel_with_no_gpu_says_so():
 
     with pytest.raises(RuntimeError, match="need an NVIDIA GPU"):
         cuda.areas([[0, 0, 0]], [1.7], 1.4)
+
+
+def test_sieve_sets_only_bins_that_are_covered_and_nearly_all_of_those():
+    from molgauge.implementations.surface.cuda.sieve import covered_bins
+
+    angles = (np.arange(32)[:, None] + np.linspace(0, 1, 17)) * 2 * np.pi / 32
+    claimed = covered = 0
+    for a, b, c in np.random.default_rng(0).uniform(-1, 1, (3000, 3)).astype(np.float32):
+        bits = covered_bins(a, b, c)
+        chosen = (bits | bits >> 32) >> np.arange(32) & 1 == 1
+        truly = np.all(a * np.cos(angles) + b * np.sin(angles) > c, axis=1)
+        assert not np.any(chosen & ~truly)
+        claimed, covered = claimed + chosen.sum(), covered + truly.sum()
+    assert claimed > 0.9 * covered
 
 
 @pytest.mark.slow
