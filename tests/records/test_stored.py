@@ -11,7 +11,7 @@ STORED = sorted(Path(__file__).parent.glob("version-*/*.json"))
 
 def test_every_stored_record_is_shown_and_reported(tmp_path):
     records = [molgauge.Record.load(path) for path in STORED]
-    assert {record.kind for record in records} == {"check", "bench", "study"}
+    assert {record.kind for record in records} == {"check", "bench", "study", "compare", "history"}
     for record in records:
         assert len(record.to_frame())
         assert ("FAILED" in molgauge.summary(record)) == (record.kind == "check")
