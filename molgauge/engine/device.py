@@ -84,6 +84,7 @@ class Gpu:
 
 @cache
 def _cuda() -> Any:
+    vars(np).setdefault("row_stack", np.vstack)  # which numba-cuda needs, and NumPy 2.5 dropped
     from numba import cuda  # which takes a second, so only a worker that needs it pays
 
     return cuda

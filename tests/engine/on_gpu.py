@@ -98,6 +98,15 @@ def test_worker_is_replaced_after_a_fault(project):
         assert candidate(xyz, 1.0) == pytest.approx(toy.reference(xyz, 1.0))
 
 
+def test_released_memory_goes_back_to_the_driver_at_once():
+    from molgauge.implementations.surface.cuda import areas, launching, release_memory
+
+    for _ in range(2):  # numba's queue could be empty once by chance
+        areas([[0, 0, 0]], [1.7], 1.4)
+        release_memory()
+        assert len(launching.cuda.current_context().memory_manager.deallocations) == 0
+
+
 def test_our_kernel_takes_a_tensor_and_torch_takes_its_result():
     torch = pytest.importorskip("torch")
     xyz = torch.tensor([[0, 0, 0], [1.5, 0, 0]], device="cuda")

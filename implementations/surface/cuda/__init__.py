@@ -17,6 +17,11 @@ The steps, each a module with a few kernels:
 `launching` holds what all kernels share, and `driver` the public functions.
 """
 
+# ruff: noqa: E402
+import numpy as np
+
+vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 dropped this name, and numba-cuda cannot be imported without it
+
 from molgauge.implementations.surface.cuda.driver import (
     areas,
     derivatives,

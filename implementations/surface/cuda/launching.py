@@ -76,7 +76,10 @@ def sent(name: str, values: np.ndarray) -> Array:
 
 def release_memory() -> None:
     """Give up the device memory that this thread's last call worked in."""
-    vars(_kept).clear()
+    if vars(_kept):
+        vars(_kept).clear()
+        if not config.ENABLE_CUDASIM:  # numba would hold the last ten arrays back, to free them with later ones
+            cuda.current_context().memory_manager.deallocations.clear()
 
 
 @register_jitable

@@ -13,11 +13,13 @@ from unittest import mock
 
 import numba
 import numpy as np
-from numba import cuda
 
 from molgauge.implementations.surface import cuda as kernels
 from molgauge.implementations.surface.cuda import batches, points, sieve
 from tests.implementations.surface.cuda.simulated import unwrapped
+
+# isort: split
+from numba import cuda  # after the kernels, which make it work with NumPy 2.5
 
 H100 = (9, 0)
 

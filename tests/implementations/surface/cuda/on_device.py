@@ -7,7 +7,6 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from numba import cuda as device
 
 from molgauge.catalog.surface.molecules import assembly
 from molgauge.formats.proteins import bundled_proteins
@@ -17,6 +16,9 @@ from molgauge.reference.surface.shrake_rupley import golden_spiral
 from tests.implementations.surface import test_cpu
 from tests.implementations.surface.test_cpu import *  # noqa: F403
 from tests.implementations.surface.test_cpu import ROUND_OFF, assert_close, directions, on_a_ring
+
+# isort: split
+from numba import cuda as device  # after the kernels, which make it work with NumPy 2.5
 
 XYZ, RADII = assembly(bundled_proteins(), 1500)
 WEIGHTS = np.random.default_rng(0).normal(size=len(RADII))

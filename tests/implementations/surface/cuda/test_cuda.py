@@ -48,6 +48,15 @@ def test_calling_a_kernel_with_no_gpu_says_so():
         cuda.areas([[0, 0, 0]], [1.7], 1.4)
 
 
+@pytest.mark.slow
+@needs_numba_cuda
+@pytest.mark.parametrize(
+    "entry", ["import molgauge.implementations.surface.cuda", "from molgauge.engine import device; device._cuda()"]
+)
+def test_numba_cuda_is_imported_with_a_numpy_that_lacks_row_stack(entry):
+    python("-c", f"import numba.np.arrayobj, numpy; vars(numpy).pop('row_stack', None); {entry}")
+
+
 def test_sieve_sets_only_bins_that_are_covered_and_nearly_all_of_those():
     from molgauge.implementations.surface.cuda.sieve import covered_bins
 

@@ -13,13 +13,15 @@ import types
 
 import numba
 import numpy as np
-from numba import cuda
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from molgauge.implementations.surface import cuda as kernels
 from molgauge.implementations.surface.cuda import *  # noqa: F403 - so that `twin:areas` can be a target
 from tests.implementations.surface.cuda.simulated import unwrapped
+
+# isort: split
+from numba import cuda  # after the kernels, which make it work with NumPy 2.5
 
 rng = np.random.default_rng(0)
 THREAD = np.zeros(1, np.int64)
