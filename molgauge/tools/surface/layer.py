@@ -42,7 +42,10 @@ class _Areas(torch.autograd.Function):
         centres, sizes = _arrays(xyz, radii)
         result = np.empty(sizes.shape)
         for one in np.ndindex(sizes.shape[:-1]):
-            result[one] = cpu.areas(centres[one], sizes[one], probe.item(), threads)
+            try:
+                result[one] = cpu.areas(centres[one], sizes[one], probe.item(), threads)
+            except ValueError as error:  # its indices count within one structure
+                raise ValueError(f"in structure {list(one)} of the batch, " * bool(one) + str(error)) from None
         return torch.from_numpy(result)
 
     @staticmethod

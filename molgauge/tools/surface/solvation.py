@@ -40,6 +40,11 @@ def solvation(
     >>> round(solvation([[0, 0, 0], [1.5, 0, 0]], [1.7, 1.7], 1.4, [0.016, 0.016]).energy, 6)
     2.399674
     """
+    if np.shape(sigmas) != np.shape(radii):
+        raise ValueError(
+            f"sigmas must have a number for each atom, as radii do: their shapes are {np.shape(sigmas)} and "
+            f"{np.shape(radii)}. `solvation_parameters` makes them from a table"
+        )
     areas, gradient, _ = derivatives(xyz, radii, probe, sigmas, threads)
     return Solvation(float(np.sum(areas * np.asarray(sigmas))), -gradient, areas)
 

@@ -89,6 +89,7 @@ def test_no_atoms():
         (torch.zeros(20, 3), RADII, [1, 2], "probe must be one number"),
         (torch.zeros(20, 3), -RADII, PROBE, r"radii\[0\] is -"),
         (torch.full((20, 3), np.nan), RADII, PROBE, r"xyz\[0, 0\] is nan"),
+        (torch.tensor([0, np.nan]).expand(20, 3, 2).permute(2, 0, 1), RADII, PROBE, r"structure \[1\] of the batch"),
     ],
 )
 def test_invalid_input_is_named(xyz, radii, probe, cause):

@@ -30,6 +30,12 @@ def test_what_has_no_parameter_is_named():
         solvation_parameters("CC", ["CA"], ["ALA", "ALA"])
 
 
+@pytest.mark.parametrize("sigmas", [EISENBERG_MCLACHLAN, 0.016, [0.016]])
+def test_sigmas_that_are_not_one_for_each_atom_are_named(sigmas):
+    with pytest.raises(ValueError, match="sigmas must have a number for each atom"):
+        solvation([[0, 0, 0], [4, 0, 0]], [1.7, 1.7], 1.4, sigmas)
+
+
 def test_energy_of_a_protein_falls_along_its_forces():
     protein, step = bundled_proteins()[0], 1e-6
     radii = bondi_radii(protein.elements)
