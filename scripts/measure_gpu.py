@@ -18,6 +18,7 @@ from scripts.tiling import MILLION, tiled
 ROOT = Path(__file__).parents[1]
 TESTS = "tests/implementations/surface/cuda/on_device.py", "tests/engine/on_gpu.py"
 TARGET_ATOMS_A_SECOND, TARGET_OVER_CPU = 30e6, 50
+SECONDS_FOR_CHECKS = 270  # so that one that stalls does not cost the benchmarks
 
 
 def on_gpu(method: Method) -> list[str]:
@@ -30,7 +31,12 @@ def checks(methods: list[Method], folder: Path) -> bool:
     commands += [["molgauge", "check", m.name, *on_gpu(m), "--json", f"{folder}/check-{m.name}.json"] for m in methods]
 
     def passes(command: list[str]) -> bool:
-        done = subprocess.run([sys.executable, "-m", *command], cwd=ROOT, capture_output=True, text=True)
+        try:
+            words = [sys.executable, "-m", *command]
+            done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, timeout=SECONDS_FOR_CHECKS)
+        except subprocess.TimeoutExpired:
+            print(f"{' '.join(command[:3])} did not end in {SECONDS_FOR_CHECKS} s.", flush=True)
+            return False
         print(done.stdout + done.stderr * bool(done.returncode), flush=True)
         return done.returncode == 0
 

@@ -4,6 +4,8 @@ Grow each atom by the probe, and cut it along z into slices of equal thickness. 
 areas. Each is taken to be exposed in the same share as the circle midway through it.
 """
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,8 +23,8 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, slices: int = 20) -> F
     150.0
     """
     centres, sizes, probe = validated(xyz, radii, probe)
-    if slices < 1 or slices % 1:
-        raise ValueError(f"slices is {slices}; it must be a whole number, 1 or more")
+    if not isinstance(slices, Real) or slices < 1 or slices % 1:
+        raise ValueError(f"slices is {slices!r}; it must be a whole number, 1 or more")
     midpoints = (2 * np.arange(slices)[:, None] + 1) / slices - 1
     result = np.zeros(len(centres))
     for atom, radius, offsets, others, _ in neighbourhoods(centres, sizes + probe):

@@ -4,6 +4,8 @@ Grow each atom by the probe, and spread points evenly over it. Its area is the w
 points that lie inside no neighbour.
 """
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -33,8 +35,8 @@ def areas(xyz: ArrayLike, radii: ArrayLike, probe: float, points: int = 960) -> 
 
 def golden_spiral(points: int) -> Floats:
     """Return unit vectors `[points, 3]`, one midway up each of as many bands of equal area, a golden angle apart."""
-    if points < 1 or points % 1:
-        raise ValueError(f"points is {points}; it must be a whole number, 1 or more")
+    if not isinstance(points, Real) or points < 1 or points % 1:
+        raise ValueError(f"points is {points!r}; it must be a whole number, 1 or more")
     step = np.arange(points)
     height = 1 - (2 * step + 1) / points
     ring, angle = np.sqrt(1 - height**2), step * GOLDEN_ANGLE

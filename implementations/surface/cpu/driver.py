@@ -85,22 +85,22 @@ def gradient(xyz: ArrayLike, radii: ArrayLike, probe: float, weights: ArrayLike,
 
 
 def _fill(centres: Floats, sizes: Floats, probe: float, threads: int | None, *arrays: Any) -> None:
-    """Measure every atom. `arrays` are the last four arguments of `_measure`."""
+    """Measure every atom. `arrays` are the last four arguments of `measure`."""
     threads = max(min(thread_count(threads), len(sizes) // ATOMS_PER_THREAD), 1)
     if len(sizes) == 0:
         return
     tree = build_tree(centres, sizes, probe)
-    share_leaves(tree, threads, lambda leaves, memory, lists: _measure(*tree[:4], leaves, memory, lists, *arrays))
+    share_leaves(tree, threads, lambda leaves, memory, lists: measure(*tree[:4], leaves, memory, lists, *arrays))
 
 
-def share_leaves(tree: Tree, threads: int, measure: Callable[..., tuple[int, int]]) -> None:
-    """Call `measure(leaves, memory, lists)` until every leaf is done, with as much memory as it asks for."""
+def share_leaves(tree: Tree, threads: int, attempt: Callable[..., tuple[int, int]]) -> None:
+    """Call `attempt(leaves, memory, lists)` until every leaf is done, with as much memory as it asks for."""
 
     def work(tasks: Iterator[NDArray[np.int32]]) -> None:
         memory, lists = allocate(FIRST_CAPACITY), np.empty((2, len(tree.nodes) + 2), np.int32)
         for leaves in tasks:
             while len(leaves):
-                done, wanted = measure(leaves, memory, lists)
+                done, wanted = attempt(leaves, memory, lists)
                 leaves = leaves[done:]
                 if wanted:
                     memory = allocate(wanted + wanted // 2)
@@ -114,7 +114,7 @@ def _tasks(leaves: NDArray[np.int32], threads: int) -> Iterator[NDArray[np.int32
 
 
 @kernel
-def _measure(
+def measure(
     spheres: Floats,
     atoms: NDArray[np.int32],
     nodes: NDArray[np.int32],

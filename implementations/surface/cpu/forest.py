@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from molgauge.implementations.compiling import step
 from molgauge.implementations.surface.cpu.driver import ATOMS_PER_THREAD, FIRST_CAPACITY, TASKS_PER_THREAD
-from molgauge.implementations.surface.cpu.tree import _grow
+from molgauge.implementations.surface.cpu.tree import grow
 from molgauge.implementations.surface.cpu.workspace import allocate
 from molgauge.implementations.threads import share, thread_count
 from molgauge.implementations.vectors import DOUBLES
@@ -105,5 +105,5 @@ def plant(plot: Plot, xyz: Floats, grown: Floats) -> tuple:
         for axis in range(3):
             spheres[atom, axis] = xyz[atom, axis]
         spheres[atom, 3], atoms[atom] = grown[atom], atom
-    _, leaf_count = _grow(spheres, atoms, nodes, boxes, leaves, lists[0])
+    _, leaf_count = grow(spheres, atoms, nodes, boxes, leaves, lists[0])
     return spheres, atoms, nodes, boxes, leaves[:leaf_count]

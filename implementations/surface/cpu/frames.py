@@ -36,7 +36,7 @@ def _measure_run(grown: Floats, frames: Floats, memory: Memory, result: Floats, 
     for frame in range(len(frames)):
         spheres, atoms, nodes, boxes, leaves = plant(plot, frames[frame], grown)
         row = result[frame]
-        _, wanted = driver._measure(spheres, atoms, nodes, boxes, leaves, memory, plot.lists, row, None, None, None)
+        _, wanted = driver.measure(spheres, atoms, nodes, boxes, leaves, memory, plot.lists, row, None, None, None)
         if wanted:
             return frame, wanted
     return len(frames), 0

@@ -37,12 +37,12 @@ def build_tree(xyz: Floats, radii: Floats, probe: float) -> Tree:
     # These sizes are the worst case. The pages that are never written cost nothing.
     nodes, boxes = np.empty((2 * n, 3), np.int32), np.empty((2 * n, 2, 4))
     tree = Tree(spheres, np.arange(n, dtype=np.int32), nodes, boxes, np.empty(n, np.int32))
-    node_count, leaf_count = _grow(*tree, np.empty(n, np.int32))
+    node_count, leaf_count = grow(*tree, np.empty(n, np.int32))
     return tree._replace(nodes=nodes[:node_count], boxes=boxes[:node_count], leaves=tree.leaves[:leaf_count])
 
 
 @kernel
-def _grow(
+def grow(
     spheres: Floats,
     atoms: NDArray[np.int32],
     nodes: NDArray[np.int32],

@@ -72,31 +72,29 @@ def capacity_of(memory: Memory) -> int:
 def workspace_in(m: Memory) -> Workspace:
     """Lay the tables out in memory from `allocate`."""
     return Workspace(
-        Candidates(_singles(m, 0), _singles(m, 1), _singles(m, 2), _singles(m, 3), _integers(m, 4)),
-        RoughCaps(_singles(m, 5), _singles(m, 6), _singles(m, 7), _singles(m, 8), _singles(m, 9), _integers(m, 10)),
-        RoughCaps(
-            _singles(m, 11), _singles(m, 12), _singles(m, 13), _singles(m, 14), _singles(m, 15), _integers(m, 16)
-        ),
-        _integers(m, 17),
-        Cap(_doubles(m, 18), _doubles(m, 20), _doubles(m, 22), _doubles(m, 24), _doubles(m, 26)),
-        Intervals(_doubles(m, 28), _doubles(m, 28 + SINGLES), view(_doubles(m, 28 + 2 * SINGLES), np.int64)),
-        _doubles(m, 28 + 3 * SINGLES),
+        Candidates(singles(m, 0), singles(m, 1), singles(m, 2), singles(m, 3), integers(m, 4)),
+        RoughCaps(singles(m, 5), singles(m, 6), singles(m, 7), singles(m, 8), singles(m, 9), integers(m, 10)),
+        RoughCaps(singles(m, 11), singles(m, 12), singles(m, 13), singles(m, 14), singles(m, 15), integers(m, 16)),
+        integers(m, 17),
+        Cap(doubles(m, 18), doubles(m, 20), doubles(m, 22), doubles(m, 24), doubles(m, 26)),
+        Intervals(doubles(m, 28), doubles(m, 28 + SINGLES), view(doubles(m, 28 + 2 * SINGLES), np.int64)),
+        doubles(m, 28 + 3 * SINGLES),
     )
 
 
 @step
-def _singles(memory: Memory, column: int) -> Pointer:
+def singles(memory: Memory, column: int) -> Pointer:
     return pointer(memory, column * memory.shape[1])
 
 
 @step
-def _integers(memory: Memory, column: int) -> Pointer:
-    return view(_singles(memory, column), np.int32)
+def integers(memory: Memory, column: int) -> Pointer:
+    return view(singles(memory, column), np.int32)
 
 
 @step
-def _doubles(memory: Memory, column: int) -> Pointer:
-    return view(_singles(memory, column), np.float64)
+def doubles(memory: Memory, column: int) -> Pointer:
+    return view(singles(memory, column), np.float64)
 
 
 @step

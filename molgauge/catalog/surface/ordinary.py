@@ -211,13 +211,15 @@ def large(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield spheres(domain, turned(rng, xyz + rng.normal(0, 0.01, xyz.shape))[order], radii[order])
 
 
-def thin_gas(rng: Generator, radii: Floats, probe: float) -> Floats:
+def thin_gas(rng: Generator, radii: Floats, probe: float, barely: bool = False) -> Floats:
     """Return centres of which 300 pairs touch, the last atom among them. Lone atoms cost the reference nothing."""
     count, widest = len(radii), radii.max() + probe
     xyz = (grid_sites(count, 3.0) + rng.uniform(-0.3, 0.3, (count, 3))) * widest
     movers, hosts = np.append(count - 1, rng.choice(count - 1, 599, replace=False)).reshape(2, 300)
     touching = radii[movers] + radii[hosts] + 2 * probe
-    xyz[movers] = xyz[hosts] + directions(rng, 300) * (touching * rng.uniform(0.5, 0.9, 300))[:, None]
+    towards = directions(rng, 300)
+    closeness = 1 - np.geomspace(1e-5, 0.03, 300) if barely else rng.uniform(0.5, 0.9, 300)
+    xyz[movers] = xyz[hosts] + towards * (touching * closeness)[:, None]
     return xyz
 
 

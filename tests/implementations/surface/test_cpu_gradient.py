@@ -128,9 +128,9 @@ def test_formula_of_an_arc_runs_on_plain_numbers():
 def test_any_kind_of_array_and_invalid_weights(expected):
     frozen = WEIGHTS.copy()
     frozen.setflags(write=False)
-    compiled = len(driver._measure.signatures)
+    compiled = len(driver.measure.signatures)
     for weights in (frozen, WEIGHTS.tolist(), np.repeat(WEIGHTS, 2)[::2]):
         np.testing.assert_array_equal(gradient(XYZ, RADII, PROBE, weights), expected.by_xyz)
-    assert len(driver._measure.signatures) == compiled
+    assert len(driver.measure.signatures) == compiled
     with pytest.raises(ValueError, match=r"weights must have shape \(4000,\)"):
         gradient(XYZ, RADII, PROBE, WEIGHTS[1:])

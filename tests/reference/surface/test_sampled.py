@@ -64,9 +64,9 @@ def test_invalid_spheres_are_refused(sampled):
 
 
 @pytest.mark.parametrize(("sampled", "name"), [(shrake_rupley.areas, "points"), (lee_richards.areas, "slices")])
-@pytest.mark.parametrize("count", [0, -3, 2.5, np.nan])
+@pytest.mark.parametrize("count", [0, -3, 2.5, np.nan, None, "100"])
 def test_an_impossible_number_of_samples_is_refused(sampled, name, count):
-    with pytest.raises(ValueError, match=f"{name} is {count}"):
+    with pytest.raises(ValueError, match=f"{name} is {count!r}"):
         sampled([[0, 0, 0]], [1.7], 1.4, **{name: count})
 
 

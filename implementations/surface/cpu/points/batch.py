@@ -8,7 +8,7 @@ from typing import NamedTuple
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import Pointer
 from molgauge.implementations.surface.cpu.geometry import Cap
-from molgauge.implementations.surface.cpu.workspace import Candidates, Memory, RoughCaps, _doubles, _integers, _singles
+from molgauge.implementations.surface.cpu.workspace import Candidates, Memory, RoughCaps, doubles, integers, singles
 
 
 class Planes(NamedTuple):
@@ -42,17 +42,15 @@ class Batch(NamedTuple):
 def batch_in(m: Memory) -> Batch:
     """Lay the tables out in memory from `workspace.allocate`."""
     return Batch(
-        Candidates(_singles(m, 0), _singles(m, 1), _singles(m, 2), _singles(m, 3), _integers(m, 4)),
-        _integers(m, 28),  # far from the candidates modulo 4096 bytes, or loading those would wait for these stores
-        Planes(_singles(m, 6), _singles(m, 7), _singles(m, 8), _singles(m, 9), _integers(m, 10), _integers(m, 11)),
-        _integers(m, 12),
-        _integers(m, 13),
-        _integers(m, 14),
-        _doubles(m, 15),
-        _integers(m, 17),
-        _integers(m, 18),
-        RoughCaps(
-            _singles(m, 19), _singles(m, 20), _singles(m, 21), _singles(m, 22), _singles(m, 23), _integers(m, 24)
-        ),
-        Cap(_doubles(m, 30), _doubles(m, 32), _doubles(m, 34), _doubles(m, 36), _doubles(m, 38)),
+        Candidates(singles(m, 0), singles(m, 1), singles(m, 2), singles(m, 3), integers(m, 4)),
+        integers(m, 28),  # far from the candidates modulo 4096 bytes, or loading those would wait for these stores
+        Planes(singles(m, 6), singles(m, 7), singles(m, 8), singles(m, 9), integers(m, 10), integers(m, 11)),
+        integers(m, 12),
+        integers(m, 13),
+        integers(m, 14),
+        doubles(m, 15),
+        integers(m, 17),
+        integers(m, 18),
+        RoughCaps(singles(m, 19), singles(m, 20), singles(m, 21), singles(m, 22), singles(m, 23), integers(m, 24)),
+        Cap(doubles(m, 30), doubles(m, 32), doubles(m, 34), doubles(m, 36), doubles(m, 38)),
     )

@@ -49,10 +49,18 @@ def unusual_weights(rng: Generator, domain: Domain) -> Iterator[Args]:
         yield *spheres, domain.clip("weights", weights)
 
 
+# The slightest overlap pulls with full force, and in a protein few such overlaps are exposed.
+@input_kind("many atoms, some barely touching", Tag.COSTLY)
+def large_and_grazing(rng: Generator, domain: Domain) -> Iterator[Args]:
+    radii = ordinary.heavy_atoms(rng, domain, int(rng.integers(5200, 5400)))
+    yield ordinary.spheres(domain, ordinary.thin_gas(rng, radii, ordinary.water(domain), barely=True), radii)
+
+
 INPUTS = (
     *(weighted(kind) for kind in sasa.inputs if kind.tags & (Tag.TYPICAL | Tag.EDGE)),
     unusual_weights,
     *(weighted(kind) for kind in sasa.inputs if not kind.tags & (Tag.TYPICAL | Tag.EDGE)),
+    weighted(large_and_grazing),
     invalid("a NaN weight", clusters, lambda *args: (*args[:3], with_last(args[3], np.nan))),
     invalid("too few weights", clusters, lambda *args: (*args[:3], args[3][:-1])),
 )
