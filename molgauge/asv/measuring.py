@@ -97,7 +97,8 @@ class _Trial:
         plain = Implementation(REFERENCE, self._method.reference, role="plain")
         today = next((each for each in self._method.implementations if each.name == name), plain)
         lane = self._started(self._commit.implementation(self._method.name, today, False), 5 * SLOWEST_REFERENCE)
-        smallest, warming = self._workload.build(min(self._workload.sizes)), Lane(lane.candidate)
+        workload, size = self._method.smallest_workload()
+        smallest, warming = self._method.workloads[workload].build(size), Lane(lane.candidate)
         self._warm(warming, smallest)
         self._turn(warming, smallest, np.random.default_rng())
         if (seconds := lane.candidate.least_seconds(self._args)) > SLOWEST_REFERENCE:

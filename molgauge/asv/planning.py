@@ -40,7 +40,6 @@ def plan(session: Session) -> list[Tracked]:
 def _of_implementation(method: Method, implementation: Implementation, inputs: dict[str, str]) -> Iterator[Tracked]:
     # The plain ones are yardsticks, and would take most of the time on large inputs.
     plain = implementation.role == "plain" or implementation.name == REFERENCE
-    smallest = [f"{name}-{min(workload.sizes)}" for name, workload in method.workloads.items() if workload.sizes]
     units: dict[Quantity, str] = {"time": "seconds", "memory": "bytes"}
     if implementation.is_handed_device_arrays:
         del units["memory"]  # only the host's can be measured
@@ -48,7 +47,7 @@ def _of_implementation(method: Method, implementation: Implementation, inputs: d
         units["error"] = method.unit or "error"
     if not plain:
         units["ratio"] = "time / reference's time"
-    for case in smallest if plain else inputs:
+    for case in ["{}-{}".format(*method.smallest_workload())] if plain and inputs else inputs:
         for quantity, unit in units.items():
             yield Tracked(quantity, method.name, implementation.name, case, unit=unit, fingerprint=inputs[case])
         if implementation.is_handed_device_arrays:

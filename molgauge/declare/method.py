@@ -171,6 +171,10 @@ class Method:
         sizes = ((name, workload, size) for name, workload in self.workloads.items() for size in workload.sizes)
         return {f"{name}-{size}": vetted_input(each.build(size), f"the workload {name}") for name, each, size in sizes}
 
+    def smallest_workload(self) -> tuple[str, int]:
+        sizes = ((name, size) for name, workload in self.workloads.items() for size in workload.sizes)
+        return min(sizes, key=lambda pair: pair[1])
+
     def quantities(self, args: Args) -> dict[str, Any]:
         """Return what an implementation may set limits on: each argument, and the number of items."""
         return {**dict(zip(self.parameters, args, strict=True)), f"{self.item}s": self.size(*args)}

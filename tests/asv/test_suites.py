@@ -214,11 +214,7 @@ def test_every_suite_of_ours_runs(repository):
     repository.commit("the working tree")
     own = Registry(catalog.methods(), ROOT).own()
     # Larger inputs run the same code, and only take longer.
-    smallest = {
-        (method.name, f"{name}-{min(workload.sizes)}")
-        for method, _ in own
-        for name, workload in method.workloads.items()
-    }
+    smallest = {(method.name, "{}-{}".format(*method.smallest_workload())) for method, _ in own}
     patterns = [Tracked("time", *each[:1], "x", each[1]).name.replace(".x.time", r"\..*") + "$" for each in smallest]
     repository.asv("run", "HEAD^!", "--quick", "-e", "-b", "|".join([*patterns, r"\.track_cell"]))
 
