@@ -46,8 +46,7 @@ assert molgauge.reference.__file__.startswith({str(site)!r})
 molgauge.cli.main()
 """
     output = run(sys.executable, "-c", code, "bench", "sasa", cwd=site, env={**os.environ, "PYTHONPATH": ""})
-    leaders = [words[1] for line in output.splitlines() if (words := line.split())[:1] in (["1"], ["2"])]
-    assert sorted(leaders) == ["cpu"] * 3 + ["cpu-points"] * 3
+    assert sorted(re.findall(r"(?m)^ +[12]  (\S+)", output)) == ["cpu"] * 3 + ["cpu-points"] * 3
     assert "zsasa did not run: not installed: pip install zsasa" in output
 
 
