@@ -38,7 +38,7 @@ def compare(
                 entries = _Comparison(registry, sides, settings, cores, failures_folder).entries(progress)
         settings = settings | {"base": sides.base.about, "head": sides.head.about}
         settings["notes"] = [f"In BASE, {sides.base.problem}"] * bool(sides.base.problem)
-        if changed := sides.unbuilt_changes():
+        if changed := sides.unbuilt_changes:
             settings["notes"].append(f"{changed[0]} has changed, and no build is declared, so nothing compiled it")
         settings, entries = sides.in_users_terms([settings, jsonable(entries)])
     studies = [entry for entry in entries if entry["name"].startswith(f"{STUDY}/")]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,9 @@ class Sides:
     head: Side
     original: Path  # the user's working tree
 
+    @cached_property
     def unbuilt_changes(self) -> list[str]:
-        """Return the sources in compiled languages that differ, if no build has compiled them."""
+        """The sources in compiled languages that differ, if no build has compiled them."""
         if self.head.revision is None or self.head.revision.built or self.head.revision.is_molgauge:
             return []
         tree = self.head.tree
@@ -132,7 +134,7 @@ def _prepare(side: Side, sides: Sides) -> None:
 
 def _require_build(sides: Sides, repository: Repository) -> None:
     """Without its compiled part, code may fall back on Python, and both sides would then measure the wrong thing."""
-    if (revision := sides.head.revision) and (changed := sides.unbuilt_changes()):
+    if (revision := sides.head.revision) and (changed := sides.unbuilt_changes):
         for library in filter(revision.counterpart, repository.ignored_libraries()):
             raise UsageError(
                 f"{changed[0]} has changed, and nothing builds it; {library} is ignored, so neither side has it. "

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from molgauge.implementations.surface.cpu import areas, driver
+from tests.implementations.surface.scratch import soil
 
 RNG = np.random.default_rng(0)
 XYZ, RADII = RNG.uniform(-25, 25, (5000, 3)), RNG.uniform(1, 2, 5000)
@@ -86,16 +87,7 @@ def test_after_fork(expected):
 
 @pytest.mark.parametrize("word", [0, 0x7FFFFFFF, 0x3F000000])  # 0; NaN, or a wild index; a plausible cosine
 def test_scratch_memory_is_written_before_it_is_trusted_and_never_overrun(expected, monkeypatch, word):
-    allocate, guards = driver.allocate, []
-
-    def soiled(capacity):
-        columns, rows = allocate(capacity).shape
-        memory = np.full((columns + 2, rows), word, np.int32)
-        guards.append(memory[:: columns + 1])
-        return memory[1:-1].view(np.float32)
-
-    monkeypatch.setattr(driver, "allocate", soiled)
-    monkeypatch.setattr(driver, "FIRST_CAPACITY", 0)
+    guards = soil(monkeypatch, word)
     np.testing.assert_array_equal(areas(XYZ, RADII, 1.4), expected)
     assert len(guards) > 1
     assert all((guard == word).all() for guard in guards)

@@ -10,6 +10,7 @@ from molgauge.catalog.surface.sasa import sasa
 from molgauge.implementations.surface.cpu import areas, derivatives, driver, gradient
 from molgauge.implementations.surface.cpu.geometry import arc_gradient, cap_of, circle_of, contrast_of
 from molgauge.reference.surface import gradient as reference
+from tests.implementations.surface.scratch import soil
 
 XYZ, RADII, PROBE = sasa.workloads["proteins"].build(4000)
 WEIGHTS = np.random.default_rng(0).uniform(-1, 1, 4000)
@@ -61,16 +62,7 @@ def test_threads_change_no_bit(expected, threads):
 
 @pytest.mark.parametrize("word", [0, 0x7FFFFFFF])  # 0; NaN, or a wild index
 def test_scratch_memory_is_written_before_it_is_trusted_and_never_overrun(expected, monkeypatch, word):
-    allocate, guards = driver.allocate, []
-
-    def soiled(capacity):
-        columns, rows = allocate(capacity).shape
-        memory = np.full((columns + 2, rows), word, np.int32)
-        guards.append(memory[:: columns + 1])
-        return memory[1:-1].view(np.float32)
-
-    monkeypatch.setattr(driver, "allocate", soiled)
-    monkeypatch.setattr(driver, "FIRST_CAPACITY", 0)
+    guards = soil(monkeypatch, word)
     np.testing.assert_equal(derivatives(XYZ, RADII, PROBE, WEIGHTS), expected)
     assert all((guard == word).all() for guard in guards)
 
