@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from molgauge.declare.claim import Claim, Estimate
     from molgauge.declare.errors import UsageError
     from molgauge.declare.exhibits import Figure, Panel, Series, Table
+    from molgauge.declare.files import FileInput
     from molgauge.declare.implementation import Implementation
     from molgauge.declare.inputs import Tag, input_kind
     from molgauge.declare.judge import Measurement
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from molgauge.declare.needs import DataSet, NotTestable, Package
     from molgauge.declare.record import Record
     from molgauge.declare.run import Run
+    from molgauge.declare.runner import Runner
     from molgauge.declare.study import Study
     from molgauge.declare.symmetry import Changed, Transform, invariant
     from molgauge.report.pages import write_report
@@ -36,6 +38,7 @@ __all__ = [
     "DataSet",
     "Estimate",
     "Figure",
+    "FileInput",
     "Implementation",
     "Law",
     "Measurement",
@@ -45,6 +48,7 @@ __all__ = [
     "Panel",
     "Record",
     "Run",
+    "Runner",
     "Seed",
     "Series",
     "Study",
@@ -74,6 +78,7 @@ _HOMES = {
     "DataSet": "declare.needs",
     "Estimate": "declare.claim",
     "Figure": "declare.exhibits",
+    "FileInput": "declare.files",
     "Implementation": "declare.implementation",
     "Law": "declare.law",
     "Measurement": "declare.judge",
@@ -83,6 +88,7 @@ _HOMES = {
     "Panel": "declare.exhibits",
     "Record": "declare.record",
     "Run": "declare.run",
+    "Runner": "declare.runner",
     "Seed": "declare.arguments",
     "Series": "declare.exhibits",
     "Study": "declare.study",

@@ -1,16 +1,21 @@
 """The declarations of every method, by family."""
 
-from molgauge.catalog.chain.chain import chain as random_chains
-from molgauge.catalog.chain.mlp_gradient import mlp_gradient
-from molgauge.catalog.chain.rg import rg
-from molgauge.catalog.chain.split import split
-from molgauge.catalog.surface.frames.method import sasa_frames
-from molgauge.catalog.surface.gradient.method import sasa_gradient
-from molgauge.catalog.surface.sasa import sasa
-from molgauge.declare.method import Method
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from molgauge.declare.method import Method
 
 
-def methods() -> list[Method]:
+def methods() -> "list[Method]":
+    # Imported here, since `molgauge run` needs none of them and must start quickly.
+    from molgauge.catalog.chain.chain import chain as random_chains
+    from molgauge.catalog.chain.mlp_gradient import mlp_gradient
+    from molgauge.catalog.chain.rg import rg
+    from molgauge.catalog.chain.split import split
+    from molgauge.catalog.surface.frames.method import sasa_frames
+    from molgauge.catalog.surface.gradient.method import sasa_gradient
+    from molgauge.catalog.surface.sasa import sasa
+
     return [
         sasa,
         sasa_frames,

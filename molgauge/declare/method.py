@@ -14,12 +14,14 @@ from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, conformed, holds_numbers, live
 from molgauge.declare.blame import DeclarationError, blamed, blaming
 from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.files import FileInput
 from molgauge.declare.implementation import ANGSTROMS_PER_UNIT, Implementation
 from molgauge.declare.inferred import Inferred, is_inferred
 from molgauge.declare.inputs import Domain, InputKind, Tag, Values, vetted_input
 from molgauge.declare.judge import Judge, MeanError, Measurement, Objection
 from molgauge.declare.law import Law, Trial
 from molgauge.declare.results import MalformedError, copied, shaped
+from molgauge.declare.runner import Runner
 from molgauge.declare.study_fields import is_dict_of, is_list_of, is_whole
 from molgauge.declare.symmetry import Changed
 
@@ -75,6 +77,8 @@ class Method:
     # (trial, rng, its claim) → the classes that an implementation's errors look like, strictest first
     likely_classes: Callable[[Trial, Generator, Accuracy], Iterator[Accuracy]] = lambda *_: iter(())
     starter: Implementation | None = None  # `init` copies its target's file, which must stand alone, and its claim
+    files: FileInput | None = None  # for `--input`
+    runner: Runner | None = None  # for `run`. Those of the catalog's methods are kept apart, so that they load quickly
 
     def __post_init__(self) -> None:
         if problem := self._problem():
@@ -251,6 +255,10 @@ class Method:
             return "takes workloads={NAME: Workload(DESCRIPTION, BUILD, SIZES), ...}"
         if not is_list_of(self.implementations, lambda each: isinstance(each, Implementation)):
             return "takes implementations=[Implementation(NAME, TARGET), ...]"
+        if not isinstance(self.files, FileInput | None):
+            return "takes files=FileInput(SUFFIXES, ARGUMENTS)"
+        if self.runner is not None and not (isinstance(self.runner, Runner) and self.runner.method == self.name):
+            return f"takes runner=Runner({self.name!r}, SUMMARY, answer=FUNCTION, suffixes=[...])"
         if "exact" not in self.classes:
             return 'needs "exact" among its classes='
         for name in self.dimensions.keys() - {*self.parameters, "result"}:
