@@ -1,10 +1,11 @@
 """The Python interface to studies. `molgauge reproduce` is a thin wrapper round it."""
 
+import math
 import os
 import shlex
 import sys
 from collections.abc import Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 
 import cloudpickle
@@ -13,7 +14,7 @@ from molgauge.catalog import studies as catalog
 from molgauge.declare import defaults
 from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.project import Project
-from molgauge.declare.record import Record
+from molgauge.declare.record import Json, Record
 from molgauge.declare.study import SCALES, Study
 from molgauge.engine import studies as engine
 from molgauge.report.progress import shown
@@ -28,6 +29,7 @@ def reproduce(
     scale: str = "quick",
     seed: int | None = None,
     data: Place | None = None,
+    budget: float | None = None,
     out: Place | None = None,
     checkpoints: Place = CHECKPOINTS,
     progress: bool = False,
@@ -35,18 +37,22 @@ def reproduce(
     """Run each study, or else every declared one, and judge its claims.
 
     A study is a declared name, "file.py:name", "package.module:name" or a `Study`. Without a `seed`, each uses its
-    authors'. `data` defaults to the folder that MOLGAUGE_DATA names. `out` gets the report. An interrupted run resumes
-    from the folder `checkpoints`.
+    authors'. `data` defaults to the folder that MOLGAUGE_DATA names. `budget` is the processor time, in seconds, that
+    each study may plan for. `out` gets the report. An interrupted run resumes from the folder `checkpoints`.
     """
     if scale not in SCALES:
         raise unknown("scale", str(scale), SCALES)
     if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
         raise UsageError(f"the seed must be a whole number from 0 up, not {seed!r}")
-    seed, folder = None if seed is None else int(seed), data_folder(data)
+    if budget is not None and not (isinstance(budget, Real) and 0 < float(budget) < math.inf):
+        raise UsageError(f"the budget must be a number of seconds above 0, not {budget!r}")
+    settings: Json = {"scale": scale, "seed": None if seed is None else int(seed), "data": data_folder(data)}
+    if budget is not None:
+        settings["budget"] = int(budget) if budget == int(budget) else float(budget)
     project = Project.around(Path.cwd())
     declared = catalog.studies(project)
     targets = _targets(studies or list(declared), declared)
-    settings = {"scale": scale, "seed": seed, "data": folder, "command": _command(targets, scale, seed, folder)}
+    settings["command"] = _command(targets, settings)
     if out is not None:
         require_room(Path(out))
     with shown(progress) as report:
@@ -114,9 +120,9 @@ def _pickled(study: Study) -> bytes:
         ) from None
 
 
-def _command(targets: dict[str, str | bytes], scale: str, seed: int | None, data: str | None) -> str:
+def _command(targets: dict[str, str | bytes], settings: Json) -> str:
     """Return what repeats the run: a command, or a call if a study exists only in memory."""
-    options = {name: value for name, value in {"scale": scale, "seed": seed, "data": data}.items() if value is not None}
+    options = {name: value for name, value in settings.items() if value is not None}
     if all(isinstance(target, str) for target in targets.values()):
         flags = [str(word) for name, value in options.items() for word in (f"--{name}", value)]
         return shlex.join(["molgauge", "reproduce", *targets, *flags])

@@ -17,6 +17,10 @@ def reproduce(
     scale: Annotated[str, Option(metavar="quick|full", help="quick takes at most two minutes a study.")] = "quick",
     seed: Annotated[int | None, Option(metavar="S", help="Default: the authors' own seed, or else 0.")] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="Where data sets are. Default: MOLGAUGE_DATA.")] = None,
+    budget: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Processor time for each study that can fit itself to it. Default: its own."),
+    ] = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Write index.html, report.md and record.json here."),
@@ -32,7 +36,7 @@ def reproduce(
     # The report is a step of its own here, so that the verdicts are printed even if it fails.
     if out is not None:
         require_room(out)
-    record = molgauge.reproduce(*studies or (), scale=scale, seed=seed, data=data, progress=True)
+    record = molgauge.reproduce(*studies or (), scale=scale, seed=seed, data=data, budget=budget, progress=True)
     try:
         if out is not None:
             report_or_rescue(record, out)

@@ -1,8 +1,12 @@
-"""What an experiment gets if it has a parameter named `run`: progress, checkpoints, and notes for the record."""
+"""What an experiment gets if it has a parameter named `run`: progress, checkpoints, a budget, and notes."""
 
+import shutil
+import tempfile
 import time
+import weakref
 from collections.abc import Callable
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -19,15 +23,23 @@ class Store(Protocol):
 
     def load(self, name: str, default: Any) -> Any: ...
 
+    def folder(self, name: str) -> Path | None: ...
+
 
 class Run:
     """One run of an experiment. Without a store, as when a study is called directly, nothing is kept."""
 
     def __init__(
-        self, seed: int, progress: Callable[[str, float], None] | None = None, store: Store | None = None
+        self,
+        seed: int,
+        progress: Callable[[str, float], None] | None = None,
+        store: Store | None = None,
+        budget: float | None = None,
     ) -> None:
+        self.budget = budget  # seconds of processor time to plan for; None leaves that to the study
         self._progress, self._store = progress, store
         self._steps: set[tuple[str, ...]] = set()
+        self._folders: dict[str, Path] = {}  # those that last only as long as this does
         self.seeds_used = [seed]
         self.departures: list[str] = []
         self.resumed = 0  # checkpoints taken from an interrupted run
@@ -89,6 +101,15 @@ class Run:
         value = default if self._store is None else self._store.load(name, default)
         self.resumed += value is not default
         return value
+
+    def folder(self, name: str) -> Path:
+        """Return a folder for files of any kind, which lasts as the checkpoints do."""
+        if self._store is not None and (kept := self._store.folder(name)):
+            return kept
+        if name not in self._folders:
+            self._folders[name] = Path(tempfile.mkdtemp(prefix="molgauge-"))
+            weakref.finalize(self, shutil.rmtree, self._folders[name], ignore_errors=True)
+        return self._folders[name]
 
     def absorb(self, part: "Run") -> None:
         """Take over the notes of a run that was part of this one."""

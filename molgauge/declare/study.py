@@ -41,10 +41,12 @@ class Study:
         if problem := self._problem():
             raise UsageError(f"the study {self.name!r} {problem}")
 
-    def __call__(self, scale: Scale = "quick", seed: int | None = None, data: Path | None = None) -> Any:
+    def __call__(
+        self, scale: Scale = "quick", seed: int | None = None, data: Path | None = None, budget: float | None = None
+    ) -> Any:
         """Run the experiment once in this process, as under a debugger, and return its tables."""
         seed = self.seed_for(seed)
-        return self.perform(scale, seed, data, Run(seed))
+        return self.perform(scale, seed, data, Run(seed, budget=budget))
 
     def perform(self, scale: Scale, seed: int, data: Path | None, run: Run) -> Any:
         return self.experiment(scale, seed, data, **self._extras(run))

@@ -7,6 +7,7 @@ the data and of every module imported when they were saved. If any of those has 
 import fcntl
 import json
 import os
+import shutil
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,15 @@ class Checkpoints:
                 return unpack(self.file(name))
         return default
 
+    def folder(self, name: str) -> Path | None:
+        """Return a folder that is kept and cleared with the checkpoints, if they are usable."""
+        if self._usable:
+            with suppress(OSError):
+                self._extend_manifest()
+                (folder := self.file(name).with_suffix("")).mkdir(exist_ok=True)
+                return folder
+        return None
+
     def file(self, name: str) -> Path:
         return self._folder / f"{fingerprints.digest(name)[:24]}.npz"
 
@@ -56,6 +66,8 @@ class Checkpoints:
         """Remove every checkpoint. The manifest is written anew with the next."""
         if self._usable:
             for file in self._folder.iterdir():
+                if file.is_dir():
+                    shutil.rmtree(file)
                 file.unlink(missing_ok=True)
         self._written = False
 

@@ -45,12 +45,13 @@ class Conduct:
     data: Path | None
     progress: Progress
     store: Store
+    budget: float | None = None
     _breakage: Breakage = field(default_factory=Breakage)
 
     def results(self) -> Json:
         """Return the rest of the entry."""
         study, start = self.study, time.perf_counter()
-        run = Run(self.seed, self._share(study.repeats - 1, study.repeats), self.store)
+        run = Run(self.seed, self._share(study.repeats - 1, study.repeats), self.store, self._budget_for_one())
         try:
             self._require(study.needs)
             # The run's own seed goes last, because its tables are needed whole and may not suit a checkpoint.
@@ -110,7 +111,7 @@ class Conduct:
         """Run the whole experiment on another seed, and return only its measurements, by default of every claim."""
 
         def compute() -> tuple[list[Outcome], dict[str, str]]:
-            own = Run(seed, self._share(turn, count), _Shelf(self.store, f"seed {seed}"))
+            own = Run(seed, self._share(turn, count), _Shelf(self.store, f"seed {seed}"), self._budget_for_one())
             own.progress(f"seed {turn + 1} of {count}", 0)
             tables = self.study.perform(self.scale, seed, self.data, own)
             run.absorb(own)
@@ -167,6 +168,9 @@ class Conduct:
         reduced = SCALES.index(self.scale) < SCALES.index(theirs)
         return ["the scale is below the authors', which --scale full matches"] if reduced else []
 
+    def _budget_for_one(self) -> float | None:
+        return None if self.budget is None else self.budget / self.study.repeats
+
     def _share(self, turn: int, count: int) -> Progress:
         return part_of(self.progress, turn / count, 1 / count)
 
@@ -183,6 +187,9 @@ class _Shelf:
 
     def load(self, name: str, default: Any) -> Any:
         return self.store.load(f"{self.prefix}/{name}", default)
+
+    def folder(self, name: str) -> Path | None:
+        return self.store.folder(f"{self.prefix}/{name}")
 
 
 def _single(result: Any) -> float:

@@ -40,6 +40,7 @@ class Order:
     checkpoints: Path
     mailbox: Path
     started: float
+    budget: float | None
 
 
 def reproduce(
@@ -64,7 +65,8 @@ def reproduce(
             worker = stack.enter_context(closing(Worker()))
             if revision:
                 worker.ask("call", revision.enter, seconds=IMPORT_SECONDS)
-            running.append(_Running(label, Order(target, str(root), *shared, mailbox, time.time()), worker))
+            order = Order(target, str(root), *shared, mailbox, time.time(), settings.get("budget"))
+            running.append(_Running(label, order, worker))
         for label, study in zip(targets, running, strict=True):
             progress(f"loading {label}", 0)
             with declared[label].blamed() if label in declared else nullcontext():

@@ -35,15 +35,16 @@ def conduct(order: Order) -> int:
     question = (order.target if isinstance(order.target, str) else study.name, order.scale, seed, str(order.data))
     folder = order.checkpoints / fingerprints.digest(question)[:16]
     lacks = [need.missing(order.data) for need in study.all_needs]
-    inputs = fingerprints.digest((order.target, lacks, order.data and fingerprints.folder_stamp(order.data)))
+    stamp = order.data and fingerprints.folder_stamp(order.data)
+    inputs = fingerprints.digest((order.target, lacks, stamp, order.budget))
     checkpoints, read = Checkpoints(folder, inputs, order.started), DataRead(order.data, study.all_needs)
     # A finished study is kept only for the sake of this same command, should a later study in it be interrupted.
     finished = f"finished {order.command}"
     if (results := checkpoints.load(finished, None)) is not None:
         results["resumed"] = 1
     else:
-        store = _NotingData(checkpoints, read)
-        results = Conduct(study, order.scale, seed, order.data, _Reporter(order.mailbox / PROGRESS), store).results()
+        progress, store = _Reporter(order.mailbox / PROGRESS), _NotingData(checkpoints, read)
+        results = Conduct(study, order.scale, seed, order.data, progress, store, order.budget).results()
         results = jsonable(results | {"data": read.hashes()})
         checkpoints.clear()
         if "seconds" in results:  # the experiment ran
@@ -70,6 +71,9 @@ class _NotingData:
         value, opened = self.checkpoints.load(name, (default, []))
         self.read.opened.update(opened)
         return value
+
+    def folder(self, name: str) -> Path | None:
+        return self.checkpoints.folder(name)
 
 
 class _Reporter:

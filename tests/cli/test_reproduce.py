@@ -154,7 +154,7 @@ def test_interrupted_run_leaves_no_process_and_resumes_once(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("change", ["nothing", "seed", "scale", "data", "source", "helper"])
+@pytest.mark.parametrize("change", ["nothing", "seed", "scale", "budget", "data", "source", "helper"])
 def test_killed_run_resumes_only_if_nothing_changed(project, change):
     project.write("mine.py", LONG + "    import helper")
     files = {"source": "mine.py", "helper": "helper.py", "data": "data/set.txt"}
@@ -164,7 +164,7 @@ def test_killed_run_resumes_only_if_nothing_changed(project, change):
     assert have_ended(interrupt(project, *command, by=signal.SIGKILL))
     if change in files:
         Path(files[change]).write_text(Path(files[change]).read_text() + "\n")
-    flags = {"seed": ["--seed", "1"], "scale": ["--scale", "full"]}.get(change, [])
+    flags = {"seed": ["--seed", "1"], "scale": ["--scale", "full"], "budget": ["--budget", "9"]}.get(change, [])
     assert computed(project, *command, *flags)[0] == ["first", "second"][change == "nothing" :]
     assert computed(project, *command, *flags)[0] == ["first", "second"]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from molgauge import Run
 from molgauge.engine import fingerprints
 from molgauge.engine.checkpoints import Checkpoints
 from molgauge.engine.packing import pack, unpack
@@ -97,6 +98,22 @@ def test_a_place_that_cannot_be_written_costs_only_the_checkpoints(tmp_path, hel
     checkpoints.save("step", 42)
     checkpoints.clear()
     assert checkpoints.load("step", None) is None
+    run = Run(0, store=checkpoints)
+    folder = run.folder("files")
+    assert (folder.is_dir(), run.folder("files")) == (True, folder)
+    del run
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize(("inputs", "kept"), [("inputs", True), ("other inputs", False)])
+def test_a_folder_lasts_as_the_checkpoints_do(tmp_path, helper, inputs, kept):
+    first = Checkpoints(tmp_path / "first", "inputs", time.time() + 1)
+    (first.folder("files") / "weights").write_text("1")
+    shutil.copytree(tmp_path / "first", tmp_path / "second")  # the first stays locked
+    second = Checkpoints(tmp_path / "second", inputs, time.time())
+    assert (second.folder("files") / "weights").exists() == kept
+    second.clear()
+    assert list((tmp_path / "second").iterdir()) == []
 
 
 def test_digests_of_a_folder_follow_its_files_but_not_hidden_ones(tmp_path):

@@ -208,6 +208,8 @@ def test_study_in_memory_with_data_from_the_environment(project, monkeypatch):
         ([len], {}, "a study is a name"),
         ([], {"scale": "huge"}, "quick, full"),
         ([], {"seed": -1}, "from 0 up"),
+        ([], {"budget": 0}, "seconds above 0"),
+        ([], {"budget": math.nan}, "seconds above 0"),
         ([], {"data": "nowhere"}, "no data folder"),
         (["no_such.module:study"], {}, "no module no_such"),
         (["molgauge.catalog.chain.study:chain"], {}, "unknown study in .* Choose from: chain_size$"),
@@ -217,6 +219,15 @@ def test_study_in_memory_with_data_from_the_environment(project, monkeypatch):
 def test_wrong_calls(project, studies, options, message):
     with pytest.raises(UsageError, match=message):
         molgauge.reproduce(*studies, **options)
+
+
+def test_the_budget_is_shared_among_the_repeats_and_recorded(project):
+    claim = Claim("c", published=30, measure=float, within=0)
+    study = Study("s", lambda scale, seed, data, run: run.budget or 0, [claim], repeats=2)
+    record = molgauge.reproduce(study, budget=60.0)
+    assert record.studies[0]["claims"][0]["interval"] == [30, 30]
+    assert (record.settings["budget"], "budget=60)" in record.settings["command"]) == (60, True)
+    assert (study(), study(budget=5)) == (0, 5)
 
 
 def test_other_records_are_stored_as_before(tmp_path):
