@@ -1,0 +1,48 @@
+"""The twenty amino acids, numbered from 0, and the other residues that stand for them."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+LETTERS = "ARNDCQEGHILKMFPSTWYV"
+NAMES = (
+    *("ALA", "ARG", "ASN", "ASP", "CYS", "GLN", "GLU", "GLY", "HIS", "ILE"),
+    *("LEU", "LYS", "MET", "PHE", "PRO", "SER", "THR", "TRP", "TYR", "VAL"),
+)
+CODES = {name: code for names in (LETTERS, NAMES) for code, name in enumerate(names)}
+NO_PARENT = -1
+
+# Force fields' names for states of protonation, and the selenium residues.
+_VARIANTS = {
+    "ARG": "ARN ARGN",
+    "ASP": "ASH ASPH ASPP",
+    "CYS": "CYX CYM CYSH CYS2 SEC",
+    "GLU": "GLH GLUH GLUP",
+    "HIS": "HID HIE HIP HSD HSE HSP HISD HISE HISH HISA HISB HIS1",
+    "LYS": "LYN LSN LYSH LYSN PYL",
+    "MET": "MSE",
+}
+_PARENTS = {name: CODES[parent] for parent in NAMES for name in (parent, *_VARIANTS.get(parent, "").split())}
+
+
+def parent_codes(residue_names: ArrayLike) -> NDArray[np.int64]:
+    """Return the code of each residue, or of the amino acid that it is a modification of, or else `NO_PARENT`.
+
+    >>> parent_codes(["ALA", "MSE", "HSD"]).tolist()
+    [0, 12, 8]
+    """
+    names, name_of_row = np.unique(np.asarray(residue_names, dtype=np.str_), return_inverse=True)
+    return np.array([_parent(name) for name in names.tolist()], dtype=np.int64)[name_of_row]
+
+
+@cache
+def _parent(name: str) -> int:
+    if name in _PARENTS:
+        return _PARENTS[name]
+    if len(name) == 4 and name[0] in "NC" and name[1:] in _PARENTS:  # Amber's ends of a chain
+        return _PARENTS[name[1:]]
+    import gemmi
+
+    known = gemmi.find_tabulated_residue(name)
+    return CODES.get(known.one_letter_code.upper(), NO_PARENT) if known and known.is_amino_acid() else NO_PARENT
