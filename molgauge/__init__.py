@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from molgauge.declare.symmetry import Changed, Transform, invariant
     from molgauge.report.pages import write_report
     from molgauge.report.terminal import summary
+    from molgauge.run_api import run
     from molgauge.study_api import reproduce
 
 __version__ = "0.1.0"
@@ -67,6 +68,7 @@ __all__ = [
     "law",
     "replay",
     "reproduce",
+    "run",
     "summary",
     "write_report",
 ]
@@ -103,6 +105,7 @@ _HOMES = {
     "invariant": "declare.symmetry",
     "law": "declare.law",
     "reproduce": "study_api",
+    "run": "run_api",
     "summary": "report.terminal",
     "write_report": "report.pages",
 }

@@ -67,7 +67,7 @@ def check(
     be exact, unless `float32` or a class such as `points=960`, `slices=20` or `tolerance=0.5` says otherwise. Each
     failure is saved in the folder `failures`, for `replay`.
     """
-    registry, declared = _found(method)
+    registry, declared = registered(method)
     named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
     implementations = named or list(registry.implementations(declared).values())
     settings = settled(seed, timeout) | {"thorough": thorough}
@@ -94,7 +94,7 @@ def bench(
     So are `cpu` and the reference beside a target that runs on a GPU.
     `inputs` maps names to tuples of the method's arguments, and replaces the method's workloads.
     """
-    registry, declared = _found(method)
+    registry, declared = registered(method)
     named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
     implementations = named or list(registry.implementations(declared).values())
     if named and not alone and all(implementation.role == "user" for implementation in named):
@@ -124,7 +124,7 @@ def replay(
         raise UsageError(f"a record of kind {stored.kind} cannot be replayed: name a file in {defaults.FAILURES}")
     with reading_stored():
         name, timeout = str(stored.method["name"]), float(stored.settings["timeout"]) if timeout is None else timeout
-    registry, declared = _found(name)
+    registry, declared = registered(name)
     instead = None if target is None else registry.resolve(declared, [target], Accuracy())[0]
     with shown(progress) as report:
         return replaying.replay(declared, stored, instead, settled(None, timeout)["timeout"], report)
@@ -147,13 +147,13 @@ def _built_in(method: str, name: str) -> tuple[Method, Implementation] | None:
 
 
 def _resolved(method: str, name: str) -> tuple[Method, Implementation]:
-    registry, declared = _found(method)
+    registry, declared = registered(method)
     if name == "reference" and name not in registry.implementations(declared):
         return declared, Implementation(name, declared.reference)
     return declared, registry.resolve(declared, [name], Accuracy())[0]
 
 
-def _found(method: str | Method) -> tuple[Registry, Method]:
+def registered(method: str | Method) -> tuple[Registry, Method]:
     if isinstance(method, Method):
         method.require_sound()
         return Registry([*catalog.methods(), method]), method

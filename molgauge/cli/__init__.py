@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from molgauge import __version__
-from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce
+from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce, run
 from molgauge.declare.errors import UsageError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(bench.bench)
 app.command()(compare.compare)
 app.command()(reproduce.reproduce)
 app.command()(report.report)
+app.command(context_settings=run.SETTINGS)(run.run)
 app.command()(init.init)
 
 

@@ -1,6 +1,5 @@
 """An implementation under test: called in a worker, in its own units and limits, with each answer guarded."""
 
-import inspect
 import math
 import tempfile
 import time
@@ -9,22 +8,24 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
-import cloudpickle
 import numpy as np
 
 from molgauge.declare import generic, routines
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, numbers_in
+from molgauge.declare.defaults import compile_seconds
 from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.inputs import Values
 from molgauge.declare.method import Method
 from molgauge.declare.results import MalformedError, Parts, shaped
 from molgauge.declare.routines import Routine
+from molgauge.engine.copying import pickled
 from molgauge.engine.host import Timed
 from molgauge.engine.program import Program
 from molgauge.engine.revisions.isolation import Revision
 from molgauge.engine.signature import Contract
+from molgauge.engine.sweep import footprint
 from molgauge.engine.worker import Mishap, Worker
 
 HARDEST = 50  # times the slowest call so far: three times the neighbours, cubed, and some to spare
@@ -46,13 +47,14 @@ class Candidate:
         timeout: float,
         cores: Sequence[int] = (),
         revision: Revision | None = None,
+        watched: bool = False,
     ) -> None:
-        self.method, self.revision = method, revision
+        self.method, self.revision, self._watched = method, revision, watched
+        self._used: set[str] = set()
         self._adopt(implementation)
         self.timeout = timeout
         self.memory = math.inf
-        # A compile gets time of its own, which a short --timeout shortens but does not remove.
-        self._compile_seconds = OUR_COMPILE_SECONDS if implementation.is_ours else float(np.clip(2 * timeout, 15, 60))
+        self._compile_seconds = OUR_COMPILE_SECONDS if implementation.is_ours else compile_seconds(timeout)
         self._cores = cores
         self._worker: Worker | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
@@ -85,6 +87,8 @@ class Candidate:
         request = self._program_request() if implementation.command else self._function_request()
         self._worker, self.history, self._compiled, self._remembered = Worker(self._cores), [], set(), {}
         try:
+            if self._watched:
+                self._worker.ask("call", footprint.watch, seconds=self.timeout + self._compile_seconds)
             if self.revision:
                 self._worker.ask("call", self.revision.enter, seconds=self.timeout + self._compile_seconds)
             if implementation.is_handed_device_arrays:
@@ -101,6 +105,12 @@ class Candidate:
             self._worker.close()
         if self._scratch is not None:
             self._scratch.cleanup()
+
+    def used(self) -> set[str]:
+        """Return the files that a watched implementation has come to depend on since this was last asked."""
+        self._gather_used()
+        used, self._used = self._used, set()
+        return used
 
     def pause(self) -> None:
         if self._worker is not None:
@@ -156,6 +166,8 @@ class Candidate:
         results = worker.ask("run", routine, list(map(self.as_sent, calls)), seconds=seconds, memory=memory)
         if not may_compile:
             self._note_answer(size, (time.monotonic() - started) / len(calls))
+        else:
+            self._gather_used()  # now, since a later call may end the worker
         self.first_answered = self.first_answered or request
         return results
 
@@ -195,7 +207,7 @@ class Candidate:
         implementation = self.implementation
         names = {name: self.method.synonyms.get(name, ()) for name in self.method.parameters}
         contract, staged = Contract(names, self.method.added_to), implementation.role == "peer"
-        target = implementation.target if isinstance(implementation.target, str) else _pickled(implementation)
+        target = implementation.target if isinstance(implementation.target, str) else pickled_function(implementation)
         return "load", target, implementation.name, implementation.root, implementation.options, contract, staged
 
     def _program_request(self) -> tuple[Any, ...]:
@@ -204,6 +216,11 @@ class Candidate:
         its = self.implementation
         example, scratch = self.method.example(), self._scratch.name
         return "load_program", Program(its.command, its.options, its.root, example, scratch, echo=True)
+
+    def _gather_used(self) -> None:
+        if self._watched and self._worker is not None and self._worker.alive:
+            with suppress(Mishap):
+                self._used |= self._worker.ask("call", footprint.gathered, seconds=self._compile_seconds)
 
     def _note_answer(self, size: int, seconds: float) -> None:
         self.slowest_seconds = max(self.slowest_seconds, seconds)
@@ -235,19 +252,10 @@ class Candidate:
         return result
 
 
-def _pickled(implementation: Implementation) -> bytes:
-    """Copy a function for the worker with the globals that it reads, which may have changed since its import."""
-    module = inspect.getmodule(getattr(implementation.target, "func", implementation.target))
-    file = getattr(module, "__file__", None) or ""
-    if module and file.endswith(".py") and "-packages" not in file and not module.__name__.startswith("molgauge."):
-        cloudpickle.register_pickle_by_value(module)
-        try:
-            with suppress(Exception):  # a global such as a loaded library cannot be copied, so the worker imports it
-                return cloudpickle.dumps(implementation.target)
-        finally:
-            cloudpickle.unregister_pickle_by_value(module)
+def pickled_function(implementation: Implementation) -> bytes:
+    assert callable(implementation.target)
     try:
-        return cloudpickle.dumps(implementation.target)
+        return pickled(implementation.target, [implementation.target])
     except Exception as error:
         raise UsageError(
             f"{implementation.name} cannot be sent to a worker ({error}). Put it in a file, and name FILE.py:NAME"

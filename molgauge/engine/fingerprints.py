@@ -3,8 +3,11 @@
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
+
+MOST_IN_FOLDER = 1000  # a model's folder has a handful
 
 
 def sha256(place: Path) -> str:
@@ -30,6 +33,19 @@ def loaded_files() -> set[str]:
     # Through `__dict__`, since asking a lazy module for an attribute would import it.
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     return {file for file in files if isinstance(file, str) and os.path.isfile(file)}  # noqa: PTH113
+
+
+def files_named(values: Iterable[object], root: Path) -> set[str]:
+    """Return the files that any of these values happen to name from `root`, and those in a folder that a path names."""
+    found = set()
+    for value in values:
+        if isinstance(value, str | Path) and value:
+            place = root / os.path.expanduser(value)  # noqa: PTH111
+            if os.path.isfile(place):  # noqa: PTH113
+                found.add(str(place))
+            elif os.path.isdir(place) and not root.resolve().is_relative_to(place.resolve()):  # noqa: PTH112
+                found.update(map(str, islice(_files(place), MOST_IN_FOLDER)))
+    return found
 
 
 def code_stamp(file: str) -> str:

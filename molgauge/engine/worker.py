@@ -53,8 +53,11 @@ def _resident_bytes(process: psutil.Process) -> int:
 
 
 class Worker:
-    def __init__(self, cores: Sequence[int] = ()) -> None:
-        """Start a process, held to `cores` and as many threads if any are given."""
+    def __init__(self, cores: Sequence[int] = (), threads: int = 0, scratch: str = "") -> None:
+        """Start a process, held to `cores` and as many threads if any are given, or else to `threads` if given.
+
+        Its temporary files go to `scratch`, since a worker that is killed cannot clear up.
+        """
         near_end, far_end = socket.socketpair()
         self._channel = Channel(near_end)
         lifeline, self._lifeline = os.pipe()
@@ -62,14 +65,16 @@ class Worker:
             f"import sys; sys.path[:] = {[str(folder) for folder in sys.path]!r}; "
             f"from molgauge.engine.host import serve; serve({far_end.fileno()}, {lifeline}, {list(cores)})"
         )
-        threads = dict.fromkeys(THREAD_VARIABLES, str(len(cores))) if cores else {}
+        threads = len(cores) or threads
+        settings = dict.fromkeys(THREAD_VARIABLES, str(threads)) if threads else {}
+        settings |= {"TMPDIR": scratch} if scratch else {}
         self._process = subprocess.Popen(
             [sys.executable, "-u", "-c", start],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             pass_fds=(far_end.fileno(), lifeline),
-            env={**os.environ, **threads},
+            env={**os.environ, **settings},
             start_new_session=True,  # so that whatever it starts can be killed with it
         )
         far_end.close()
@@ -109,6 +114,10 @@ class Worker:
             self._paused = True
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGSTOP)
+
+    def kill(self) -> None:
+        """From another thread, make a request end as a crash."""
+        self._process.kill()
 
     def close(self) -> None:
         """Kill the process and everything that it started."""

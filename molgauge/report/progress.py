@@ -3,11 +3,12 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from molgauge.report.text import printable
 
 SECONDS_BETWEEN_LINES = 5.0
+QUIET_SECONDS = 2.0
 
 
 @contextmanager
@@ -38,3 +39,18 @@ def shown(wanted: bool) -> Iterator[Callable[[str, float], None]]:
                 print(f"[{done:4.0%}] {printable(activity)}", file=sys.stderr, flush=True)
 
         yield log
+
+
+@contextmanager
+def shown_if_slow(wanted: bool) -> Iterator[Callable[[str, float], None]]:
+    """Show nothing, and import nothing, for work that is soon over."""
+    started, show = time.monotonic(), None
+    with ExitStack() as stack:
+
+        def report(activity: str, done: float) -> None:
+            nonlocal show
+            if time.monotonic() - started > QUIET_SECONDS:
+                show = show or stack.enter_context(shown(wanted))
+                show(activity, done)
+
+        yield report

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tabulate import tabulate
-
 _UNITS = (1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NEGATIVE = re.compile(r"-(inf|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)")
 
 
 def printable(text: str) -> str:
@@ -14,10 +14,22 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def inert(text: str) -> str:
+    """Keep a spreadsheet from taking text for a formula."""
+    text = printable(text)
+    return "'" + text if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text
+
+
 def table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[str] = (), style: str = "simple"
 ) -> str:
     """Lay out rows, leaving out any column that is empty throughout."""
+    from tabulate import tabulate  # which `run` starts without
+
     cells = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in rows]
     used = [column for column in range(len(headers)) if any(row[column] for row in cells)]
     laid_out = tabulate(

@@ -2,13 +2,9 @@
 
 import csv
 import io
-import re
 
 from molgauge.report.pages.document import Table, Value
-from molgauge.report.text import printable
-
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NEGATIVE = re.compile(r"-(inf|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)")
+from molgauge.report.text import inert
 
 
 def table_csv(table: Table) -> str:
@@ -29,6 +25,4 @@ def table_csv(table: Table) -> str:
 
 
 def _inert(value: Value) -> str:
-    """Keep a spreadsheet from taking text for a formula."""
-    text = "" if value is None else printable(str(value))
-    return "'" + text if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text
+    return "" if value is None else inert(str(value))

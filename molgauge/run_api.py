@@ -1,0 +1,248 @@
+"""`run`: a method's answers for people's own files. It starts quickly, so it imports only what the call needs."""
+
+import functools
+import io
+import math
+import os
+import pickle
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from molgauge.catalog.runners import RUNNERS
+from molgauge.declare import defaults
+from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.runner import Runner
+from molgauge.engine.answering import Answering, Layout
+from molgauge.engine.draft import beside, drafted, is_special
+from molgauge.engine.fingerprints import digest, files_named
+from molgauge.engine.sweep.outcomes import Outcome
+from molgauge.engine.sweep.sources import find_sources
+from molgauge.engine.sweep.sweeping import Where, swept, swept_here
+from molgauge.report.notes import Notes, to_standard_error
+from molgauge.report.progress import shown_if_slow
+from molgauge.report.rows import CsvRows, JsonRows, PickledRows, Sheet, TableRows
+from molgauge.report.text import counted, one_line
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from molgauge.declare.method import Method
+    from molgauge.declare.registry import Target
+    from molgauge.engine.stand_in import StandIn
+
+Place = str | os.PathLike[str]
+
+FORMATS = ("table", "csv", "json")
+FEW_FILES, FEW_BYTES = 20, 2_000_000  # which take less time to answer than workers take to start
+
+
+def run(
+    method: "str | Method",
+    *files: Place,
+    using: "Target | None" = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    progress: bool = False,
+    all_notes: bool = False,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Answer a method for files, folders and patterns, with the method's own options as keywords.
+
+    The frame has the command's rows. Its `attrs` hold `notes`, a list of lines, and `bad_files`, a reason for each
+    name. Bad files give one warning, or a `UsageError` if no file is good.
+    """
+    import numpy as np
+    import pandas as pd
+
+    request = Request(method, files, options, using, Where(jobs, scheduler), timeout)
+    lines: list[str] = []
+    notes, bad, blocks = Notes(lines.append, len(request.sources), all_notes), {}, []
+    with request.outcomes(PickledRows, None, progress) as outcomes:
+        for outcome in outcomes:
+            if outcome.problem:
+                bad[outcome.name] = outcome.problem
+            for note in outcome.facts.get("notes", ()):
+                notes.add(outcome.name, note)
+            stream = io.BytesIO(b"".join(outcome.chunks()))
+            while stream.tell() < outcome.size:
+                block = pickle.load(stream)
+                blocks.append({"file": np.full(len(next(iter(block.values()))), outcome.name, object)} | block)
+    notes.finish()
+    if bad:
+        first = ": ".join(next(iter(bad.items())))
+        if len(bad) == len(request.sources):
+            raise UsageError(first if len(bad) == 1 else f"all {len(bad):,} files are bad. The first is {first}")
+        tally = f"{len(bad):,} of {len(request.sources):,} files could not be answered; see attrs['bad_files']"
+        warnings.warn(f"{tally}. The first is {first}", stacklevel=2)
+    frame = _frame(blocks) if blocks else pd.DataFrame({"file": []})
+    frame.attrs = {"notes": lines, "bad_files": bad}
+    return frame
+
+
+def write_rows(request: "Request", format: str | None, out: Path | BinaryIO, all_notes: bool) -> int:
+    """Do the command's work, and return its exit status."""
+    suffix = out.suffix.lower().removeprefix(".") if isinstance(out, Path) else ""
+    if suffix in ("gz", "bz2", "xz", "zip", "tsv", "xlsx", "parquet") and not format:
+        raise UsageError(f"{out} would not be what its name says: rows are written as {', '.join(FORMATS)}")
+    format = format or (suffix if suffix in FORMATS else "table")
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    width = max(len(one_line(source.name)) for source in request.sources)
+    layouts: dict[str, Any] = {"table": functools.partial(TableRows, width), "csv": CsvRows, "json": JsonRows}
+    layout_key, files = (format, format == "table" and width), len(request.sources)
+    journal = defaults.SWEEPS / digest((request.command, layout_key))[:16]
+    with ExitStack() as stack:
+        if isinstance(out, Path):
+            request.refuse_overwriting(out)
+            journal = journal if is_special(out) else beside(out.resolve(), ".journal")
+        on_screen = not isinstance(out, Path) and out.isatty()  # where the rows are progress enough
+        outcomes = stack.enter_context(request.outcomes(layouts[format], (journal, layout_key), not on_screen))
+        stream = stack.enter_context(drafted(out)) if isinstance(out, Path) else out
+        sheet, notes, bad = Sheet(stream, format), Notes(to_standard_error, files, all_notes), 0
+        for outcome in outcomes:
+            if problem := outcome.problem or sheet.objection(outcome.facts["columns"]):
+                if files == 1:
+                    raise UsageError(one_line(f"{outcome.name}: {problem}"))
+                to_standard_error(f"error: {outcome.name}: {problem}")
+                bad += 1
+                continue
+            for note in outcome.facts["notes"]:
+                notes.add(outcome.name, note)
+            sheet.add(outcome.facts["columns"], outcome.facts["heading"], outcome.chunks())
+            if on_screen:
+                stream.flush()
+        if bad == files:
+            raise UsageError(f"none of the {files:,} files could be answered")
+        sheet.finish()
+    notes.finish()
+    if bad:
+        to_standard_error(f"{counted(files - bad, 'file')} answered, and {bad:,} bad")
+    return int(bad > 0)
+
+
+def runner_of(method: "str | Method") -> Runner:
+    name = method if isinstance(method, str) else method.name
+    if own := getattr(method, "runner", None) or next((each for each in RUNNERS if each.method == name), None):
+        return own
+    from molgauge.api import registered
+
+    if runner := registered(method)[1].runner:
+        return runner
+    raise UsageError(
+        f"{name} has no runner. Built in are those of {', '.join(each.method for each in RUNNERS)}; "
+        "a method of your own takes runner=molgauge.Runner(...)"
+    )
+
+
+@dataclass
+class Request:
+    """A call of `run`. Whatever is wrong with it is found before any work."""
+
+    method: "str | Method"
+    paths: Sequence[Place]
+    given: Mapping[str, Any]
+    target: "Target | None"
+    where: Where
+    timeout: float | None
+
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not self.timeout > 0:
+            raise UsageError(f"the timeout must be a positive number of seconds, not {self.timeout}")
+        self.runner = runner_of(self.method)
+        self.options = self.runner.options_from(self.given)
+        self.sources = find_sources(self.paths, self.runner.suffixes)
+        self.runner.vet_files(self.options, len(self.sources))
+        self.using = None if self.target is None else self._stand_in(self.target)
+
+    @property
+    def command(self) -> object:
+        return self.runner.method, list(map(str, self.paths)), self._values, self.using and self.using.identity
+
+    def refuse_overwriting(self, out: Path) -> None:
+        if out.is_file():
+            size = out.stat().st_size
+            inputs = [source.name for source in self.sources if source.size == size and not source.problem]
+            for name in filter(out.samefile, [*inputs, *self._other_files()]):
+                raise UsageError(f"{name} is an input of this run: write the rows to another file")
+        for name, value in self._values.items():
+            if isinstance(value, Path) and value.resolve() == out.resolve():
+                raise UsageError(f"{out} is named both for the rows and by the option {name}")
+
+    @contextmanager
+    def outcomes(
+        self, layout: Callable[[str], Layout], kept: tuple[Path, object] | None, progress: bool
+    ) -> Iterator[Iterator[Outcome]]:
+        """`kept` is the journal's path, and what sets this layout apart from others."""
+        job = Answering(self.runner, self.options, layout, self.using)
+        if self._needs_no_workers():
+            with closing(swept_here(job, self.sources)) as outcomes:
+                yield outcomes
+            return
+        from molgauge.engine.copying import pickled
+        from molgauge.engine.sweep.journal import Journal
+
+        path, layout_key = kept if kept and len(self.sources) > 1 else (None, None)
+        # What was handed over in Python may be in no file that a worker can import.
+        copied = [] if isinstance(self.method, str) else [self.runner.answer, self.method.reference]
+        copied += filter(callable, [self.using and self.using.implementation.target])
+        try:
+            sent = pickled(job, copied)
+        except Exception as error:
+            raise UsageError(f"{self.runner.method} cannot be sent to a worker: {error}") from None
+        usual = defaults.FILE_LIMIT if len(self.sources) > 1 else (math.inf, 0.0)
+        limit = usual if self.timeout is None else (self.timeout, 0.0)
+        identity = self.runner.method, self._values, self.using and self.using.identity, layout_key
+        with Journal(path, identity, to_standard_error) as journal, shown_if_slow(progress) as report:
+            journal.depend_on(self._other_files())
+            journal.announce(self.sources)
+            with closing(swept(sent, limit, self.sources, self.where, journal, report)) as outcomes:
+                yield outcomes
+
+    @property
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self.options, name) for name in self.runner.settings}
+
+    def _other_files(self) -> set[str]:
+        named = (each for value in self._values.values() for each in (value if isinstance(value, tuple) else [value]))
+        return files_named(named, Path.cwd()) | (self.using.files if self.using else set())
+
+    def _needs_no_workers(self) -> bool:
+        """One file has no other to lose; and our own code is trusted with a few."""
+        if self.where != Where() or self.timeout is not None:
+            return False
+        few = len(self.sources) <= FEW_FILES and sum(source.size for source in self.sources) <= FEW_BYTES
+        return len(self.sources) == 1 or (few and self.runner in RUNNERS and self.using is None)
+
+    def _stand_in(self, target: "Target") -> "StandIn":
+        from molgauge.api import registered
+        from molgauge.declare.accuracy import Accuracy
+        from molgauge.engine.stand_in import StandIn
+
+        registry, method = registered(self.method)
+        (implementation,) = registry.resolve(method, [target], Accuracy())
+        # A cluster's workers may have a package or a GPU that this machine lacks.
+        if not self.where.scheduler and (missing := implementation.missing):
+            raise UsageError(f"{implementation.name} is {missing}")
+        return StandIn(method, implementation, math.inf)  # the sweep has the time limit
+
+
+def _frame(blocks: list[dict[str, Any]]) -> "pd.DataFrame":
+    """Join runs of like blocks column by column: a frame for each block would take longer than its science."""
+    from itertools import chain, groupby
+
+    import numpy as np
+    import pandas as pd
+
+    def joined(parts: list[Any]) -> Any:
+        if all(isinstance(part, np.ndarray) and part.dtype.kind == parts[0].dtype.kind for part in parts):
+            return np.concatenate(parts)
+        return list(chain.from_iterable(part.tolist() if isinstance(part, np.ndarray) else part for part in parts))
+
+    runs = (list(run) for _, run in groupby(blocks, key=list))
+    frames = [pd.DataFrame({name: joined([block[name] for block in run]) for name in run[0]}) for run in runs]
+    return pd.concat(frames, ignore_index=True)
