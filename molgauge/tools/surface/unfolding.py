@@ -29,7 +29,10 @@ CELL = 2 * CLASH  # Å, so that the atoms near a point lie in eight cells
 
 
 class Chain(Protocol):
-    """Heavy atoms, residue after residue: a `Protein` or a `Structure`."""
+    """Heavy atoms, residue after residue, as in a `Protein`, a `Structure` or an `Example`.
+
+    It also has `residues` or else `residue_numbers`, whose value changes where a new residue begins.
+    """
 
     @property
     def xyz(self) -> Floats: ...
@@ -37,8 +40,6 @@ class Chain(Protocol):
     def atom_names(self) -> NDArray[np.str_]: ...
     @property
     def residue_names(self) -> NDArray[np.str_]: ...
-    @property
-    def residue_numbers(self) -> Indices: ...
 
 
 class _Joints(NamedTuple):
@@ -86,7 +87,7 @@ def unfolded(chain: Chain, degree: float, seed: int) -> Floats:
 
 
 def _joints(chain: Chain, xyz: Floats) -> _Joints:
-    names, labels = chain.atom_names, getattr(chain, "residues", chain.residue_numbers)
+    names, labels = chain.atom_names, getattr(chain, "residues" if hasattr(chain, "residues") else "residue_numbers")
     residues = np.cumsum(np.diff(labels, prepend=labels[:1]) != 0)
     found = np.full((residues.max(initial=0) + 1, 3), -1)
     for column, name in enumerate(("N", "CA", "C")):
