@@ -22,8 +22,12 @@ from molgauge.declare.registry import Registry, Target
 from molgauge.engine import bench as benching
 from molgauge.engine import check as checking
 from molgauge.engine import replay as replaying
+from molgauge.engine.check_files import Sweep, check_files
 from molgauge.engine.program import Program
+from molgauge.engine.reading import Files, Paths, are_paths, timed_inputs, valid_input
 from molgauge.engine.records import settled
+from molgauge.engine.sweep.sweeping import Where
+from molgauge.report.notes import to_standard_error
 from molgauge.report.progress import shown
 
 Place = str | os.PathLike[str]
@@ -54,6 +58,10 @@ def check(
     method: str | Method,
     *targets: Target,
     float32: bool = False,
+    inputs: Paths | None = None,
+    input_only: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     seed: int | None = None,
     thorough: bool = False,
     timeout: float = defaults.TIMEOUT,
@@ -66,20 +74,30 @@ def check(
     A target is a function, a declared name, "file.py:name", "package.module:name" or an `Implementation`. It claims to
     be exact, unless `float32` or a class such as `points=960`, `slices=20` or `tolerance=0.5` says otherwise. Each
     failure is saved in the folder `failures`, for `replay`.
+
+    `inputs` names files, folders or patterns. Each file is tried as well, or with `input_only` instead, on `jobs` cores
+    or on the Dask cluster at `scheduler`.
     """
     registry, declared = registered(method)
     named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
     implementations = named or list(registry.implementations(declared).values())
     settings = settled(seed, timeout) | {"thorough": thorough}
+    if inputs is None:
+        if input_only or jobs is not None or scheduler is not None:
+            raise UsageError("input-only, jobs and scheduler are about files: name some with --input")
+        with shown(progress) as report:
+            return checking.check(declared, implementations, bool(named), settings, Path(failures), report)
+    say = to_standard_error if progress else lambda line: None
+    sweep = Sweep(Files(declared, inputs), Where(jobs, scheduler), input_only, isinstance(method, str), say)
     with shown(progress) as report:
-        return checking.check(declared, implementations, bool(named), settings, Path(failures), report)
+        return check_files(declared, implementations, bool(named), settings, sweep, Path(failures), report)
 
 
 def bench(
     method: str | Method,
     *targets: Target,
     float32: bool = False,
-    inputs: Mapping[str, Sequence[Any]] | None = None,
+    inputs: Mapping[str, Sequence[Any]] | Paths | None = None,
     threads: int = 1,
     alone: bool = False,
     seed: int | None = None,
@@ -92,7 +110,8 @@ def bench(
 
     When all the targets are your own, the tuned implementations and the peers are timed beside them, unless `alone`.
     So are `cpu` and the reference beside a target that runs on a GPU.
-    `inputs` maps names to tuples of the method's arguments, and replaces the method's workloads.
+    `inputs` replaces the method's workloads. It names files, folders or patterns, or maps names to tuples of the
+    method's arguments.
     """
     registry, declared = registered(method)
     named = registry.resolve(declared, targets, Accuracy.claimed(float32, **claim))
@@ -107,12 +126,19 @@ def bench(
         absent = set(BASELINES) - {implementation.name for implementation in implementations}
         implementations = [*implementations, *(each for each in declared.implementations if each.name in absent)]
     settings = settled(seed, timeout) | {"threads": threads}
-    timed = declared.workload_inputs() if inputs is None else _valid_inputs(declared, inputs)
+    files = None
+    if inputs is None:
+        timed = declared.workload_inputs()
+    elif are_paths(inputs):
+        timed = timed_inputs(declared, files := Files(declared, inputs))
+    else:
+        timed = _valid_inputs(declared, inputs)
     if not timed:
         raise UsageError(f"there is nothing to time: give the method {declared.name} workloads=, or pass inputs")
     with shown(progress) as report:
         names = [implementation.name for implementation in named]
-        return benching.bench(declared, implementations, names, timed, settings, Path(failures), report)
+        named_files = files.to_json() if files else None
+        return benching.bench(declared, implementations, names, timed, settings, Path(failures), report, named_files)
 
 
 def replay(
@@ -161,18 +187,16 @@ def registered(method: str | Method) -> tuple[Registry, Method]:
     return registry, registry.method(method)
 
 
-def _valid_inputs(method: Method, inputs: Mapping[str, Sequence[Any]]) -> dict[str, Args]:
+def _valid_inputs(method: Method, inputs: object) -> dict[str, Args]:
+    contract = f"({', '.join(method.parameters)})"
     if not isinstance(inputs, Mapping) or not inputs:
-        raise UsageError(f"inputs must map one or more names to tuples of ({', '.join(method.parameters)})")
+        raise UsageError(f"inputs must map one or more names to tuples of {contract}, or name files")
     valid = {}
     for name, args in inputs.items():
         try:
-            valid[str(name)] = method.conformed(args)
-            method.truth(*valid[str(name)])
-            if not method.size(*valid[str(name)]):
-                raise ValueError(f"it has no {method.item}s to time")
-        except (TypeError, ValueError) as error:
-            raise UsageError(
-                f"input {name!r} is not a valid ({', '.join(method.parameters)}): {error.__cause__ or error}"
-            ) from None
+            valid[str(name)] = valid_input(method, args)[0]
+        except ValueError as error:
+            raise UsageError(f"input {name!r} {error}") from None
+        if not method.size(*valid[str(name)]):
+            raise UsageError(f"input {name!r} is not a valid {contract}: it has no {method.item}s to time")
     return valid

@@ -8,6 +8,7 @@ import typer
 
 from molgauge import __version__
 from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce, run
+from molgauge.cli.options import WithInputs
 from molgauge.declare.errors import UsageError
 
 app = typer.Typer(
@@ -19,9 +20,9 @@ app = typer.Typer(
     epilog="Exit status: 0 all held; 1 something failed; 2 the call was wrong, or nothing could be checked.",
 )
 app.command("list")(listing.show)
-app.command()(check.check)
+app.command(cls=WithInputs)(check.check)
 app.command()(replay.replay)
-app.command()(bench.bench)
+app.command(cls=WithInputs)(bench.bench)
 app.command()(compare.compare)
 app.command()(reproduce.reproduce)
 app.command()(report.report)

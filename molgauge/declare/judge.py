@@ -96,6 +96,10 @@ class Judge:
     def objection(self, measurement: Measurement) -> Objection | None:
         return beyond(measurement, self.allowed(measurement))
 
+    def pooled(self, mean_error: float, values: int) -> str:
+        """Say what is wrong with this mean absolute error over the answers to many inputs, or nothing."""
+        return ""
+
 
 class MeanError(Judge):
     """The tolerance class: a mean absolute error of at most X, on realistic input."""
@@ -111,20 +115,27 @@ class MeanError(Judge):
     def objection(self, measurement: Measurement) -> Objection | None:
         if measurement.to_round_off or not measurement.actual.size:
             return super().objection(measurement)
-        # One input is only a sample of those that the claim is about.
-        slack = 1 + self.SAMPLING_SLACK / np.sqrt(measurement.actual.size)
-        return _mean_beyond(measurement, self.accuracy.value * slack * (2 if measurement.sources else 1))
+        return _mean_beyond(measurement, self._limit(measurement.actual.size) * (2 if measurement.sources else 1))
+
+    def pooled(self, mean_error: float, values: int) -> str:
+        return _excess(mean_error, self._limit(values))
 
     def over_everything(self, measurement: Measurement) -> Objection | None:
         """Judge a measurement of all the inputs that the claim is about."""
         return _mean_beyond(measurement, self.accuracy.value)
 
+    def _limit(self, values: int) -> float:
+        """Some inputs are only a sample of those that the claim is about."""
+        return float(self.accuracy.value * (1 + self.SAMPLING_SLACK / np.sqrt(values)))
+
 
 def _mean_beyond(measurement: Measurement, limit: float) -> Objection | None:
-    error = measurement.discrepancy.mean()
-    if error <= limit:
-        return None
-    return Objection(f"the mean absolute error is {error:.3g}; the limit is {limit:.3g}", measurement)
+    reason = _excess(measurement.discrepancy.mean(), limit)
+    return Objection(reason, measurement) if reason else None
+
+
+def _excess(error: float, limit: float) -> str:
+    return "" if error <= limit else f"the mean absolute error is {error:.3g}; the limit is {limit:.3g}"
 
 
 def beyond(measurement: Measurement, allowed: Values) -> Objection | None:

@@ -35,6 +35,7 @@ class Record:
     implementations: list[Json]
     provenance: Json
     studies: list[Json] = field(default_factory=list)  # docs/studies.md lists their keys
+    files: Json = field(default_factory=dict)  # what `--input` named, and which files were bad
 
     @property
     def exit_status(self) -> int:
@@ -56,7 +57,7 @@ class Record:
             return 2
         if "failed" in verdicts:
             return 1
-        return 0 if "passed" in verdicts else 2
+        return int(bool(self.files.get("bad"))) if "passed" in verdicts else 2
 
     @property
     def passed(self) -> bool:
@@ -93,8 +94,9 @@ class Record:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         document = {"format": FORMAT, "version": VERSION, **asdict(self)}
-        if not self.studies:
-            del document["studies"]  # so that a molgauge that knows no studies still reads it
+        for part in "studies", "files":
+            if not document[part]:
+                del document[part]  # so that a molgauge that knows no such part still reads it
         write_atomically(Path(path), json.dumps(jsonable(document), ensure_ascii=False, allow_nan=False) + "\n")
 
     @classmethod

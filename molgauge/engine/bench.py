@@ -37,6 +37,7 @@ def bench(
     settings: Json,
     failures_folder: Path,
     progress: Progress,
+    files: Json | None = None,
 ) -> Record:
     cores = idlest_cores(settings["threads"])
     entries: list[Json] = [new_entry(each, each.name in named) | {"timings": []} for each in implementations]
@@ -65,7 +66,7 @@ def bench(
                 if lane.wrong:
                     note_failure(lane, entry, name)
     _rank([entry for _, entry in runners])
-    record = new_record("bench", method, settings, entries)
+    record = new_record("bench", method, settings, entries, files)
     failures.save_each(record, failures_folder)
     return record
 

@@ -35,15 +35,25 @@ def check(
     progress: Progress,
 ) -> Record:
     entries = [new_entry(implementation, named) for implementation in implementations]
+    examine_each(method, implementations, entries, settings, progress)
+    record = new_record("check", method, settings, entries)
+    failures.save_each(record, failures_folder)
+    return record
+
+
+def examine_each(
+    method: Method,
+    implementations: Sequence[Implementation],
+    entries: Sequence[Json],
+    settings: Json,
+    progress: Progress,
+) -> None:
     for position, (implementation, entry) in enumerate(zip(implementations, entries, strict=True)):
         report = part_of(progress, position / len(entries), 1 / len(entries))
         if entry["verdict"] == "passed":
             with Candidate(method, implementation, settings["timeout"]) as candidate:
                 effort = THOROUGH if settings["thorough"] else USUAL
                 examine(candidate, entry, settings["seed"], effort, report, explain=True)
-    record = new_record("check", method, settings, entries)
-    failures.save_each(record, failures_folder)
-    return record
 
 
 def examine(candidate: Candidate, entry: Json, seed: int, effort: Effort, progress: Progress, explain: bool) -> None:

@@ -67,9 +67,9 @@ def save_each(record: Record, folder: Path) -> None:
                     r"[^\w.-]+", "-", f"{record.method['name']}-{Path(entry['name']).name[-60:]}-{law['law']}"
                 )
                 path = folder / f"{name}-{hashlib.sha256(content.encode()).hexdigest()[:6]}.json"
-                alone = {**entry, "laws": [law], "timings": []}
+                alone = {key: value for key, value in entry.items() if key != "files"} | {"laws": [law], "timings": []}
                 try:
-                    replace(record, kind="check", implementations=[alone]).save(path)
+                    replace(record, kind="check", implementations=[alone], files={}).save(path)
                     failure["file"] = str(path)
                 except OSError as error:
                     failure["unsaved"] = f"{folder}: {error.strerror}"

@@ -54,13 +54,17 @@ def new_entry(implementation: Implementation, named: bool) -> Json:
 
 
 def new_record(
-    kind: Literal["check", "bench", "replay"], method: Method, settings: Json, entries: list[Json]
+    kind: Literal["check", "bench", "replay"],
+    method: Method,
+    settings: Json,
+    entries: list[Json],
+    files: Json | None = None,
 ) -> Record:
     peers = [entry["declaration"]["distribution"] for entry in entries]
     on_gpu = any(entry["declaration"].get("device") == "cuda" and entry["laws"] for entry in entries)
     origin = provenance(["numpy", "scipy", "numba", *filter(None, peers), *["numba-cuda"] * on_gpu])
     origin |= {"gpu": gpu_name()} if on_gpu else {}
-    return Record(kind, described(method), settings, entries, origin)
+    return Record(kind, described(method), settings, entries, origin, files=files or {})
 
 
 def described(method: Method) -> Json:

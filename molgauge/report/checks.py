@@ -5,19 +5,23 @@ from collections import Counter, defaultdict
 
 from molgauge.declare.record import Json, Record
 from molgauge.report.failure import failure_text, replay_command
+from molgauge.report.files import files_text, tally_text, worst_text
 from molgauge.report.text import counted, paragraphs, table
 
 STATUSES = ("held", "failed", "waived", "not run", "advice")
+WORST_OF_EACH = 3  # files, for one of several implementations
 
 
 def check_text(record: Record) -> str:
     entries = record.implementations
     repeat = f"Seed {record.settings['seed']}; --seed {record.settings['seed']} repeats this run."
+    repeat *= not record.files.get("only")
     if len(entries) == 1:
         (entry,) = entries
-        return paragraphs(_laws_table(entry), *_failures(record, entry), f"{verdict_text(record, entry)}\n{repeat}")
+        verdict = f"{verdict_text(record, entry)}\n{repeat}".strip()
+        return paragraphs(_laws_table(entry), *_failures(record, entry), files_text(record), worst_text(entry), verdict)
     details = [_details(record, entry) for entry in entries if entry["laws"]]
-    return paragraphs(*details, _verdicts_table(entries), repeat)
+    return paragraphs(*details, files_text(record), _verdicts_table(entries), repeat)
 
 
 def replay_text(record: Record) -> str:
@@ -72,15 +76,16 @@ def _failures(record: Record, entry: Json) -> list[str]:
 
 def verdict_text(record: Record, entry: Json) -> str:
     name, claim = entry["name"], f"{record.method['name']} ({entry['accuracy']})"
-    if not entry["laws"] or entry["verdict"] == "error":
+    if not entry["laws"] or entry["verdict"] == "error" or ("files" in entry and entry["verdict"] == "unchecked"):
         return f"{name} was not checked: {entry['reason']}"
     counts = Counter(row["status"] for row in entry["laws"])
     tally = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
     verb = "FAILS" if entry["verdict"] == "failed" else "passes"
-    lines = [f"{name} {verb} {claim}{limits_text(entry['declaration'])}. Of {len(entry['laws'])} laws: {tally}."]
+    scope = limits_text(entry["declaration"]) + " on the files" * record.files.get("only", False)
+    lines = [f"{name} {verb} {claim}{scope}. Of {len(entry['laws'])} laws: {tally}."]
     if refusals := sum(sum(row["refused"].values()) for row in entry["laws"]):
         lines.append(f"It refused degenerate input in {counted(refusals, 'case')}, as it may.")
-    return "\n".join([*lines, *diagnosis_lines(entry)])
+    return "\n".join([*lines, *filter(None, [tally_text(record, entry)]), *diagnosis_lines(entry)])
 
 
 def diagnosis_lines(entry: Json) -> list[str]:
@@ -112,7 +117,8 @@ def _details(record: Record, entry: Json) -> str:
     left_out = {kind: reason for row in entry["laws"] for kind, reason in row["left_out"].items()}
     if left_out:
         lines.append("  " + law_note({"status": "", "reason": "", "refused": {}, "left_out": left_out}))
-    return paragraphs("\n".join(lines), *(_failures(record, entry) if entry["decides"] else []))
+    failures = _failures(record, entry) if entry["decides"] else []
+    return paragraphs("\n".join(lines), *failures, worst_text(entry, WORST_OF_EACH))
 
 
 def _verdicts_table(entries: list[Json]) -> str:

@@ -5,6 +5,7 @@ import math
 from molgauge.declare.record import Json, Record
 from molgauge.report.checks import limits_text
 from molgauge.report.failure import replay_command
+from molgauge.report.files import files_text
 from molgauge.report.speedups import speedups_text
 from molgauge.report.text import counted, duration, figures, paragraphs, table
 
@@ -30,6 +31,7 @@ def bench_text(record: Record) -> str:
         f"Passed a brief check: {', '.join(clean)}." if clean else "",
         "\n".join(f"{marks[name].strip()} {name} {note}" for name, note in notes.items()),
         "\n".join(absent),
+        files_text(record),
         legend,
     )
 

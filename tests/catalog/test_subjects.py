@@ -45,6 +45,7 @@ def first_violations(request):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(survey, "_survey", cache(survey._survey.__wrapped__))
+        patch.setattr(survey, "_large_survey", survey._survey)
         yield check
 
 

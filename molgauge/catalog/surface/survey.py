@@ -133,12 +133,17 @@ def survey(xyz: Floats, radii: Floats, probe: float, held: Survey | None = None,
     if held is not None:
         return held
     xyz, radii, probe = validated(xyz, radii, probe)
-    return _survey(xyz.tobytes(), radii.tobytes(), probe, sample)
+    remembered = _large_survey if len(xyz) > MOST_FOR_REFERENCE else _survey
+    return remembered(xyz.tobytes(), radii.tobytes(), probe, sample)
 
 
 @lru_cache(maxsize=256)
 def _survey(xyz: bytes, radii: bytes, probe: float, sample: int) -> Survey:
     return Survey(np.frombuffer(xyz).reshape(-1, 3), np.frombuffer(radii), probe, sample)
+
+
+# Few of the large, since a sweep of the PDB meets hundreds of ribosomes in a row.
+_large_survey = lru_cache(maxsize=16)(_survey.__wrapped__)
 
 
 @lru_cache(maxsize=50_000)

@@ -22,7 +22,7 @@ def watch() -> None:
 def gathered(inputs: Iterable[str] = ()) -> set[str]:
     """Return the files used since the last call, apart from the inputs and the worker's own scratch files."""
     global _modules
-    read = set(map(os.path.abspath, _read - _written - set(inputs)))
+    read = set(map(os.path.abspath, _read - _written)) - set(map(os.path.abspath, inputs))
     found = {file for file in read if not file.startswith(SYSTEM) and os.path.isfile(file)}  # noqa: PTH113
     _read.clear()
     _written.clear()

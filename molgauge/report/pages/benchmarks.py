@@ -20,6 +20,7 @@ from molgauge.report.pages.document import (
     Series,
     Table,
 )
+from molgauge.report.pages.files import files_details, files_glance
 from molgauge.report.pages.numbers import number
 from molgauge.report.text import counted, duration, figures
 
@@ -45,7 +46,7 @@ def bench_chapter(record: Record, names: Names) -> Chapter:
     if laws := laws_and_failures(record, names):
         about = Paragraph("Each implementation was checked briefly before it was timed.")
         details.append(Section(names(method, "brief check"), "The brief check", [about, *laws]))
-    return Chapter(f"Benchmark of {method}", glance, details)
+    return Chapter(f"Benchmark of {method}", glance + files_glance(record), details + files_details(record, names))
 
 
 def workload_of(row: Json) -> str:

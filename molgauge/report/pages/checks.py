@@ -20,6 +20,7 @@ from molgauge.report.pages.document import (
     Tally,
     Tone,
 )
+from molgauge.report.pages.files import files_details, files_glance
 
 TONES: dict[str, Tone] = {"held": "good", "failed": "bad", "waived": "fair", "advice": "unsure", "not run": "none"}
 VERDICTS: dict[str, tuple[str, Tone]] = {
@@ -43,7 +44,8 @@ def check_chapter(record: Record, names: Names) -> Chapter:
     columns = [Column("Implementation"), Column("Claim"), Column("Laws"), Column("Verdict")]
     rows = list(map(_verdict_row, entries))
     verdicts = Table(names(method, "verdicts"), "The implementations and their verdicts", columns, rows, layout="cards")
-    return Chapter(f"Check of {method}", [Tally(tally), verdicts], laws_and_failures(record, names))
+    details = [*laws_and_failures(record, names), *files_details(record, names)]
+    return Chapter(f"Check of {method}", [Tally(tally), verdicts, *files_glance(record)], details)
 
 
 def replay_chapter(record: Record, names: Names) -> Chapter:

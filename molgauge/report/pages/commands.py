@@ -39,6 +39,8 @@ def _commands(record: Record) -> list[str]:
     options = ["--seed", str(settings["seed"]), *["--thorough"] * settings.get("thorough", False), *_timeout(record)]
     if record.kind == "bench":
         options += ["--threads", str(settings["threads"])] + ["--alone"] * all(map(_is_users, entries))
+    options += ["--input-only"] * record.files.get("only", False)
+    options += [f"--input={path}" for path in record.files.get("paths", ())]
     start = ["molgauge", record.kind, record.method["name"]]
     named = _named(entries)
     if not named:
@@ -73,7 +75,8 @@ def _beyond_commands(record: Record) -> list[str]:
             notes.append(f"{entry['name']} was a function with no file of its own: pass it to molgauge.{record.kind}.")
         elif any(declaration[key] for key in ("options", "limits", "waive")):
             notes.append(f"{entry['name']} was declared in Python, with terms that the record holds.")
-    if any(not workload_of(row) for entry in record.implementations for row in entry.get("timings", [])):
+    timings = (row for entry in record.implementations for row in entry.get("timings", []))
+    if not record.files and any(not workload_of(row) for row in timings):
         notes.append("The inputs were not the method's workloads: pass them to molgauge.bench.")
     return notes
 
