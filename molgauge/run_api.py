@@ -95,7 +95,7 @@ def write_rows(request: "Request", format: str | None, out: Path | BinaryIO, all
     width = max(len(one_line(source.name)) for source in request.sources)
     layouts: dict[str, Any] = {"table": functools.partial(TableRows, width), "csv": CsvRows, "json": JsonRows}
     layout_key, files = (format, format == "table" and width), len(request.sources)
-    journal = defaults.SWEEPS / digest((request.command, layout_key))[:16]
+    journal = defaults.SWEEPS / digest((request.command, format))[:16]
     with ExitStack() as stack:
         if isinstance(out, Path):
             request.refuse_overwriting(out)
@@ -188,8 +188,11 @@ class Request:
 
         path, layout_key = kept if kept and len(self.sources) > 1 else (None, None)
         # What was handed over in Python may be in no file that a worker can import.
-        copied = [] if isinstance(self.method, str) else [self.runner.answer, self.method.reference]
-        copied += filter(callable, [self.using and self.using.implementation.target])
+        copied: list[Callable[..., Any]] = []
+        if not isinstance(self.method, str):
+            copied += self.runner.answer, self.method.reference
+        if self.using and callable(self.using.implementation.target):
+            copied.append(self.using.implementation.target)
         try:
             sent = pickled(job, copied)
         except Exception as error:

@@ -1,6 +1,7 @@
 """A pool of workers on a Dask cluster. Each Dask thread drives a lane, so that no file can take a Dask worker down."""
 
 import functools
+import logging
 import secrets
 import threading
 import time
@@ -9,6 +10,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 
 from distributed import Client, KilledWorker
+from distributed.utils import silence_logging_cmgr
 
 from molgauge.declare.blame import described
 from molgauge.declare.errors import UsageError
@@ -56,7 +58,8 @@ class ClusterPool:
         return answered
 
     def close(self) -> None:
-        self._client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # after losing its scheduler, it logs tracebacks
+            self._client.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ import importlib.util
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, redirect_stdout
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def swept_here(job: Job, sources: Sequence[Source]) -> Iterator[Outcome]:
+def swept_here(job: Job, sources: Sequence[Source]) -> Generator[Outcome, None, None]:
     """Answer in this process, which is quickest for a file or two, and guards against nothing."""
     with tempfile.TemporaryDirectory(prefix=SCRATCH) as scratch, closing(job):
         for source in sources:
@@ -75,7 +75,7 @@ def swept(
     where: Where,
     journal: "Journal",
     progress: Progress,
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """Answer in workers, with a pickled job. The limit on a file is in seconds, and further seconds for each byte."""
     from molgauge.engine.sweep.lane import new_order
     from molgauge.engine.sweep.local import LocalPool

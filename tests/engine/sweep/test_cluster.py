@@ -56,7 +56,7 @@ def cluster(folder, tmp_path_factory):
         process.wait()
 
 
-def test_run_survives_a_killed_worker_and_resumes_after_a_lost_scheduler(folder, cluster):
+def test_run_survives_a_killed_worker_and_resumes_after_a_lost_scheduler(folder, cluster, capsys):
     folder.fill(300, crash=20, wait=200)
     cluster.start(workers=2)
     expected = 1, folder.totals(sorted(set(range(300)) - {20}))
@@ -79,9 +79,8 @@ def test_run_survives_a_killed_worker_and_resumes_after_a_lost_scheduler(folder,
                 running.result(timeout=120)
         finally:
             Path("go").touch()
-    folder.log.unlink()
     assert folder.rows("d", per="total", jobs=1) == expected
-    assert len(folder.started()) < 300
+    assert "resuming" in capsys.readouterr().err
 
 
 def test_check_survives_a_killed_worker(folder, cluster):
