@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from molgauge.report.terminal import summary
     from molgauge.run_api import run
     from molgauge.study_api import reproduce
+    from molgauge.train_api import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -70,6 +71,7 @@ __all__ = [
     "reproduce",
     "run",
     "summary",
+    "train",
     "write_report",
 ]
 
@@ -107,6 +109,7 @@ _HOMES = {
     "reproduce": "study_api",
     "run": "run_api",
     "summary": "report.terminal",
+    "train": "train_api",
     "write_report": "report.pages",
 }
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from molgauge import __version__
-from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce, run
+from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce, run, train
 from molgauge.cli.options import WithInputs
 from molgauge.declare.errors import UsageError
 
@@ -27,6 +27,7 @@ app.command()(compare.compare)
 app.command()(reproduce.reproduce)
 app.command()(report.report)
 app.command(context_settings=run.SETTINGS)(run.run)
+app.command()(train.train)
 app.command()(init.init)
 
 

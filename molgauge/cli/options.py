@@ -34,7 +34,10 @@ class WithInputs(TyperCommand):
 MethodName = Annotated[str, Argument(metavar="METHOD", help="What is computed, such as sasa.")]
 Targets = Annotated[
     list[str] | None,
-    Argument(metavar="[TARGET]...", help="FILE.py:NAME, MODULE:NAME or a declared name. Default: all that can run."),
+    Argument(
+        metavar="[TARGET]...",
+        help="FILE.py:NAME, MODULE:NAME, a declared name or a trained model's folder. Default: all that can run.",
+    ),
 ]
 Points = Annotated[int | None, Option(metavar="N", help="Claim the accuracy of N even points on each atom.")]
 Slices = Annotated[int | None, Option(metavar="N", help="Claim the accuracy of N slices through each atom.")]

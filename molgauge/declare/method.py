@@ -24,6 +24,7 @@ from molgauge.declare.results import MalformedError, copied, shaped
 from molgauge.declare.runner import Runner
 from molgauge.declare.study_fields import is_dict_of, is_list_of, is_whole
 from molgauge.declare.symmetry import Changed
+from molgauge.declare.trainable import Trainable
 
 INFERRED: Any = None  # a part that the module `inferred` supplies
 
@@ -79,6 +80,7 @@ class Method:
     starter: Implementation | None = None  # `init` copies its target's file, which must stand alone, and its claim
     files: FileInput | None = None  # for `--input`
     runner: Runner | None = None  # for `run`. Those of the catalog's methods are kept apart, so that they load quickly
+    models: Sequence[Trainable] = ()  # for `train`
 
     def __post_init__(self) -> None:
         if problem := self._problem():
@@ -259,6 +261,8 @@ class Method:
             return "takes files=FileInput(SUFFIXES, ARGUMENTS)"
         if self.runner is not None and not (isinstance(self.runner, Runner) and self.runner.method == self.name):
             return f"takes runner=Runner({self.name!r}, SUMMARY, answer=FUNCTION, suffixes=[...])"
+        if not is_list_of(self.models, lambda each: isinstance(each, Trainable)):
+            return "takes models=[Trainable(NAME, SUMMARY, TRAIN, IMPLEMENTATION), ...]"
         if "exact" not in self.classes:
             return 'needs "exact" among its classes='
         for name in self.dimensions.keys() - {*self.parameters, "result"}:

@@ -1,5 +1,6 @@
 """Finds methods and implementations by the names that users give."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,8 +14,9 @@ from molgauge.declare.errors import UsageError, unknown
 from molgauge.declare.implementation import Implementation
 from molgauge.declare.method import Method
 from molgauge.declare.project import Project
+from molgauge.declare.trainable import MANIFEST, manifest_in
 
-Target = str | Implementation | Callable[..., Any]
+Target = str | Path | Implementation | Callable[..., Any]
 
 
 class Registry:
@@ -119,8 +121,14 @@ class Registry:
             return target, True
         if callable(target):
             return Implementation(getattr(target, "__name__", type(target).__name__), target), False
+        if isinstance(target, Path):
+            return _trained(method, target), True
         if not isinstance(target, str):
             raise UsageError(f"a target is a name, a function or an Implementation, not {target!r}")
+        folder = Path(target)
+        is_folder = os.path.isdir(folder) and ("/" in target or (folder / MANIFEST).exists())  # noqa: PTH112
+        if is_folder and target not in self.implementations(method):  # a declared name comes first
+            return _trained(method, folder), True
         if ":" in target:
             return Implementation(target, target), False
         if target.endswith(".py"):
@@ -129,3 +137,11 @@ class Registry:
         if target not in declared:
             raise unknown(f"implementation of {method.name}", target, [*declared, "FILE.py:NAME", "MODULE:NAME"])
         return declared[target], True
+
+
+def _trained(method: Method, folder: Path) -> Implementation:
+    manifest = manifest_in(folder)
+    for model in method.models:
+        if model.name == manifest["model"]:
+            return model.implementation(folder, manifest)
+    raise UsageError(f"{folder} holds the model {manifest['model']!r}, which does not compute {method.name}")

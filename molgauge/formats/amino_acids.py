@@ -1,6 +1,7 @@
 """The twenty amino acids, numbered from 0, and the other residues that stand for them."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,6 +25,27 @@ _VARIANTS = {
     "MET": "MSE",
 }
 _PARENTS = {name: CODES[parent] for parent in NAMES for name in (parent, *_VARIANTS.get(parent, "").split())}
+
+
+def codes_of(residue_types: ArrayLike) -> NDArray[Any]:
+    """Turn one- and three-letter names, or one string of letters, into codes. Leave numbers as they are.
+
+    >>> codes_of(["A", "arg", "MSE"]).tolist(), codes_of("ARM").tolist()
+    ([0, 1, 12], [0, 1, 12])
+    """
+    given = np.asarray(list(residue_types) if isinstance(residue_types, str) else residue_types)
+    if given.dtype == object:  # as pandas holds text
+        given = np.array(given.tolist())
+    if given.dtype.kind not in "US" or given.ndim != 1:
+        return given
+    names = [name.strip().upper() for name in given.astype(np.str_).tolist()]
+    codes = [CODES[name] if name in CODES else _parent(name) for name in names]
+    if NO_PARENT in codes:
+        row = codes.index(NO_PARENT)
+        raise ValueError(
+            f"residue_types[{row}] is {names[row]!r}: not one of {LETTERS}, nor a known modification of one"
+        )
+    return np.array(codes, dtype=np.int64)
 
 
 def parent_codes(residue_names: ArrayLike) -> NDArray[np.int64]:

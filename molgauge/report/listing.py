@@ -25,9 +25,11 @@ def methods_table(registry: Registry) -> str:
         [_call(method), method.summary, len(method.all_laws), len(registry.implementations(method))]
         for method in registry.methods.values()
     ]
+    models = [[each.name, name, each.summary] for name, method in registry.methods.items() for each in method.models]
     return paragraphs(
         table(["method", "computes", "laws", "implementations"], rows, right=["laws", "implementations"]),
         "`molgauge list METHOD` describes one.",
+        table(["model to train", "method", "is"], models),
     )
 
 

@@ -1,12 +1,13 @@
 """What counts as valid input for a surface area."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from molgauge.reference.arrays import Floats
 
 LARGEST_LENGTH = 1e9  # Å: ten centimetres
 LARGEST_WEIGHT = 1e100  # with any more, a gradient could overflow
+RESIDUE_TYPES = 20
 
 
 def validated(xyz: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, Floats, float]:
@@ -55,3 +56,18 @@ def validated_frames(frames: ArrayLike, radii: ArrayLike, probe: float) -> tuple
     _require_within("frames", centres, lowest=-LARGEST_LENGTH)
     _, sizes, probe = validated(np.zeros(centres.shape[1:]), radii, probe)
     return centres, sizes, probe
+
+
+def validated_trace(ca_xyz: ArrayLike, residue_types: ArrayLike) -> tuple[Floats, NDArray[np.int64]]:
+    """Return a Cα trace as float64 centres and int64 codes, or raise a ValueError that names the cause."""
+    centres, types = np.asarray(ca_xyz, dtype=np.float64, order="C"), np.asarray(residue_types)
+    if centres.shape == (0,):
+        centres = centres.reshape(0, 3)
+    if centres.ndim != 2 or centres.shape[1] != 3:
+        raise ValueError(f"ca_xyz must have shape (n, 3), not {centres.shape}")
+    if types.shape != (len(centres),):
+        raise ValueError(f"residue_types must have shape ({len(centres)},), one for each Cα, not {types.shape}")
+    _require_within("ca_xyz", centres, lowest=-LARGEST_LENGTH)
+    for row in np.flatnonzero(~np.isin(types, np.arange(RESIDUE_TYPES)) | (types.dtype.kind not in "iuf"))[:1]:
+        raise ValueError(f"residue_types[{row}] is {types.tolist()[row]!r}; it must be a whole number from 0 to 19")
+    return centres, types.astype(np.int64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from molgauge.catalog import motions
+from molgauge.catalog import models, motions
 from molgauge.catalog.surface import degenerate, ordinary, transforms
 from molgauge.catalog.surface.judges import Exact, Points, Slices
 from molgauge.catalog.surface.laws import LAWS
@@ -70,6 +70,7 @@ sasa = Method(
         _peer("biotite", POINTS_32),
     ),
     starter=Implementation("starter", "molgauge.catalog.surface.starter:areas", Accuracy("points", 200)),
+    models=models.SASA,
     item="atom",
     unit="Å²",
     dimensions={"xyz": 1, "radii": 1, "probe": 1, "result": 2},

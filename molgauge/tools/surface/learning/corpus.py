@@ -87,6 +87,8 @@ class Corpus:
 
     def split(self, seed: int = 0) -> "Split":
         """Deal whole groups at random, 80/10/10 by structures. Large groups are held out only for want of others."""
+        if seed < 0:
+            raise ValueError(f"the seed of the split must be 0 or more, not {seed}")
         _, group_of, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)
         if len(sizes) < 3:
             raise ValueError(

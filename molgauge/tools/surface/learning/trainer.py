@@ -13,6 +13,7 @@ The folder gets the best weights on the validation groups so far, their model ca
 import fcntl
 import json
 import math
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -64,6 +65,7 @@ def train(
     progress: Progress = quietly,
 ) -> Weights:
     """Train into the folder `out`, and return the best weights. `command` is quoted in the model card."""
+    require_device(device)
     plan = plan or Plan()
     if plan.epochs is None and plan.minutes is None:
         plan = replace(plan, epochs=model.epochs)
@@ -81,6 +83,13 @@ def train(
             weights = replace(weights, about={**weights.about, "test": scores})
             _publish(model, weights, out)
     return weights
+
+
+def require_device(device: str) -> None:
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise ValueError(f"the device is cpu, cuda or cuda:NUMBER, not {device!r}")
+    if device != "cpu" and int(device[5:] or 0) >= (count := torch.cuda.device_count()):
+        raise ValueError(f"there is no device {device}: PyTorch {torch.__version__} finds {count} CUDA devices")
 
 
 class _Run:

@@ -1,0 +1,48 @@
+"""The function that people call."""
+
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from molgauge.formats.amino_acids import codes_of
+from molgauge.formats.weights import SHIPPED, WEIGHTS, read_weights
+from molgauge.implementations.surface.calpha.geometry import graph
+from molgauge.implementations.surface.calpha.network import TYPES_SHAPE, Network, shapes
+from molgauge.reference.arrays import Floats
+from molgauge.reference.surface.arguments import validated_trace
+
+MODEL = "calpha"
+MOST_RESIDUES = 1_000_000
+
+
+def areas(ca_xyz: ArrayLike, residue_types: ArrayLike, weights: str | PathLike[str] | None = None) -> Floats:
+    """Return each whole residue's solvent-accessible area in Å², for Bondi's radii and a probe of 1.4 Å.
+
+    `ca_xyz[n, 3]` is in Å, in any order. `residue_types[n]` holds codes in the order ARNDCQEGHILKMFPSTWYV, or one- or
+    three-letter names; it may be one string of letters. `weights` is a trained folder, or its file of weights.
+
+    >>> alanine, tryptophan = areas([[0, 0, 0], [3.8, 0, 0]], "AW")
+    >>> bool(0 < alanine < tryptophan)
+    True
+    """
+    xyz, types = validated_trace(ca_xyz, codes_of(residue_types))
+    if len(xyz) > MOST_RESIDUES:
+        raise ValueError(f"there are {len(xyz):,} residues, and the limit is {MOST_RESIDUES:,}")
+    file = SHIPPED / f"{MODEL}.npz" if weights is None else Path(weights)
+    file = (file / WEIGHTS if file.is_dir() else file).absolute()
+    network = _network(file, file.stat().st_mtime_ns if file.exists() else 0)
+    return network(graph(xyz, types)[0]).areas.astype(np.float64) if len(xyz) else np.empty(0)
+
+
+@lru_cache(maxsize=4)
+def _network(file: Path, written: int) -> Network:
+    stored = read_weights(file, MODEL)
+    sizes = [stored.settings.get(name, 0) for name in ("width", "pair_width", "stages", "layers")]
+    maps = shapes(*sizes)
+    wanted = {"types": TYPES_SHAPE, **maps, **{f"{name}_bias": shape[:1] for name, shape in maps.items()}}
+    if {name: array.shape for name, array in stored.arrays.items()} != wanted:
+        raise ValueError(f"the weights in {file} do not fit this version of {MODEL}")
+    return Network({name: array.astype(np.float32) for name, array in stored.arrays.items()}, *sizes[2:])

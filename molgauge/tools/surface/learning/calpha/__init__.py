@@ -1,0 +1,1 @@
+"""Trains the shipped Cα model, whose network is `molgauge.implementations.surface.calpha`."""
