@@ -9,9 +9,14 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PREAMBLE = "import os, sys, time\nimport numpy as np\nfrom tests.toy import lengths\n"
 
+pytest_plugins = ["tests.shortcuts"]
+# Idle threads would spin on the core that another test has, in every process that a test starts.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 
 def pytest_addoption(parser):
-    parser.addoption("--seeds", type=int, default=1, help="how many seeds each faulty and sound subject is tried on")
+    parser.addoption("--seeds", type=int, help="give each faulty and sound subject the whole check, on so many seeds")
 
 
 class Project:

@@ -51,6 +51,14 @@ def subjects_in(*modules: ModuleType) -> list[Subject]:
     return [mark for home, mark in marks if isinstance(mark, Subject) and mark.target.startswith(f"{home.__name__}:")]
 
 
+def forget_subjects() -> None:
+    """Have each module of subjects imported anew, so that none keeps anything from an earlier call."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("tests.") and subjects_in(module):
+            package, _, last = name.rpartition(".")
+            del sys.modules[name], vars(sys.modules[package])[last]
+
+
 def _bound(template: Callable, base: Any, settings: dict[str, Any]) -> Callable:
     _, *parameters = inspect.signature(template).parameters.values()
     if any(parameter.name == "memory" for parameter in parameters):

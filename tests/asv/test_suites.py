@@ -213,16 +213,16 @@ def test_every_suite_of_ours_runs(repository):
     Repository(ROOT).export_working_tree(repository.folder)
     repository.commit("the working tree")
     own = Registry(catalog.methods(), ROOT).own()
-    # Larger inputs run the same code, and only take longer.
-    smallest = {(method.name, "{}-{}".format(*method.smallest_workload())) for method, _ in own}
-    patterns = [Tracked("time", *each[:1], "x", each[1]).name.replace(".x.time", r"\..*") + "$" for each in smallest]
-    repository.asv("run", "HEAD^!", "--quick", "-e", "-b", "|".join([*patterns, r"\.track_cell"]))
+    # Each number takes a process. Timing an implementation reads its memory and error too, and larger inputs and the
+    # other ratios run the same code.
+    times = [Tracked("time", m.name, each.name, "{}-{}".format(*m.smallest_workload())).name for m, each in own]
+    others = [f"sasa.cpu.track_{quantity}_proteins_609" for quantity in ("ratio", "memory", "error")]
+    chosen = [f"{re.escape(name)}$" for name in (*times, *others)]
+    repository.asv("run", "HEAD^!", "--quick", "-e", "-b", "|".join([*chosen, r"\.track_cell"]))
 
     points = {name: point for name, (point,) in repository.points().items()}
-    for method, implementation in own:
-        prefix = Tracked("time", method.name, implementation.name, "").name.removesuffix("time")
-        statuses = {point["status"] for name, point in points.items() if name.startswith(prefix)}
-        assert statuses == {"skipped" if implementation.missing else "measured"}, prefix
-    assert points["sasa.cpu.track_ratio_proteins_609"]["status"] == "measured"
+    expected = {name: "skipped" if each.missing else "measured" for name, (_, each) in zip(times, own, strict=True)}
+    expected |= dict.fromkeys(others, "measured")
+    assert {name: points[name]["status"] for name in expected} == expected
     cells = {name: point["value"] for name, point in points.items() if re.match(r"chain_size\.errors\.", name)}
     assert (len(cells), cells["chain_size.errors.track_cell_linear_in_range"]) == (8, pytest.approx(16.571, abs=1e-3))

@@ -8,14 +8,27 @@ from molgauge.catalog.chain.split import split
 FAULTS = "tests.faults.chain"
 
 
-@pytest.mark.parametrize(
-    ("method", "implementation"),
-    [("rg", "cpu"), ("chain", "cpu"), ("mlp-gradient", "reference"), ("split", "reference")]
-    + [pytest.param(method, "reference", marks=pytest.mark.slow) for method in ("rg", "chain", "sasa")],
-)
-def test_own_implementation_keeps_every_law(project, method, implementation):
+def assert_passes(method, implementation):
     record = molgauge.check(method, implementation, seed=0)
     assert record.passed, molgauge.summary(record)
+
+
+@pytest.mark.parametrize("method", ["rg", "chain"])
+def test_tuned_kernel_keeps_every_law(project, method):
+    assert_passes(method, "cpu")
+
+
+@pytest.mark.parametrize(
+    "method", ["mlp-gradient", "split", *(pytest.param(name, marks=pytest.mark.slow) for name in ("rg", "chain"))]
+)
+def test_reference_keeps_every_law(project, few_repeats, method):
+    assert_passes(method, "reference")
+
+
+@pytest.mark.slow
+def test_reference_of_sasa_keeps_every_law(project, few_repeats, small_inputs):
+    """The sound subject `slow` takes it through the large inputs."""
+    assert_passes("sasa", "reference")
 
 
 @pytest.mark.parametrize(
@@ -27,7 +40,7 @@ def test_own_implementation_keeps_every_law(project, method, implementation):
         ("split", "split:train_may_be_empty", "rows in train"),
     ],
 )
-def test_failure_is_shrunk_shown_and_replayed(project, method, fault, shown):
+def test_failure_is_shrunk_shown_and_replayed(project, few_repeats, method, fault, shown):
     record = molgauge.check(method, f"{FAULTS}.{fault}", seed=0)
     assert shown in molgauge.summary(record)
     record.save("record.json")

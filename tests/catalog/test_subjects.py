@@ -1,12 +1,10 @@
 """The check fails every fault and passes every sound implementation. `--seeds 20` tries each on 20 seeds."""
 
 from copy import copy
-from functools import cache
 
 import pytest
 
 from molgauge import Accuracy, Implementation, catalog
-from molgauge.catalog.surface import survey
 from molgauge.declare import defaults, generic
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.examination import Examination
@@ -20,6 +18,7 @@ from tests.sound.surface.frames import manifest as sound_frames
 from tests.sound.surface.gradient import manifest as sound_gradient
 
 pytestmark = pytest.mark.slow
+SECONDS_OF_REPEATS = generic.SECONDS_OF_REPEATS
 
 
 def with_first(method, law):
@@ -29,24 +28,24 @@ def with_first(method, law):
     return reordered
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def first_violations(request):
-    """Return a function that checks a subject on each seed. The reference's answers are kept between subjects."""
+    """Return a function that checks a subject on each seed. Without `--seeds`, it takes shortcuts on seed 0."""
+    seeds = request.config.getoption("seeds")
+    for shortcut in () if seeds else ("warm_worker", "few_repeats"):
+        request.getfixturevalue(shortcut)
 
     def check(method, subject):
         implementation = Implementation(subject.target, subject.target, Accuracy.claimed(**subject.claim))
         with Candidate(method, implementation, defaults.TIMEOUT) as candidate:
-            for seed in range(request.config.getoption("seeds")):
+            for seed in range(seeds or 1):
                 found = Examination(candidate, seed).violations()
                 violation = next((each for each in found if each.case.law is not generic.rejects_invalid), None)
                 yield seed, violation
                 if violation:
                     candidate.method = with_first(method, violation.case.law)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(survey, "_survey", cache(survey._survey.__wrapped__))
-        patch.setattr(survey, "_large_survey", survey._survey)
-        yield check
+    return check
 
 
 def each_of(subjects):
@@ -60,8 +59,15 @@ def each_of(subjects):
 
 
 @each_of(surface_faults.FAULTS | frames_faults.FAULTS | gradient_faults.FAULTS | chain_faults.FAULTS)
-def test_fault_is_caught(first_violations, method, subject):
-    assert [seed for seed, violation in first_violations(method, subject) if violation is None] == []
+def test_fault_is_caught(first_violations, monkeypatch, method, subject):
+    def missed(method):
+        return [seed for seed, violation in first_violations(method, subject) if violation is None]
+
+    seeds = missed(method)
+    if seeds and generic.SECONDS_OF_REPEATS != SECONDS_OF_REPEATS:  # a race may need all the repeats of a real check
+        monkeypatch.setattr(generic, "SECONDS_OF_REPEATS", SECONDS_OF_REPEATS)
+        seeds = missed(with_first(method, generic.repeatable))
+    assert seeds == []
 
 
 @each_of(sound_surface.SOUND | sound_frames.SOUND | sound_gradient.SOUND | sound_chain.SOUND)

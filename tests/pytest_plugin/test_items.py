@@ -39,7 +39,9 @@ class Session:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
             patch.delenv("PYTEST_ADDOPTS", raising=False)
-            self.status = pytest.main(["-p", "molgauge.pytest_plugin", "--assert=plain", *arguments], plugins=[self])
+            # The second would collect this whole process's garbage five times over.
+            plugins = ["-p", "molgauge.pytest_plugin", "-p", "no:unraisableexception"]
+            self.status = pytest.main([*plugins, "--assert=plain", *arguments], plugins=[self])
 
     def pytest_collection_finish(self, session):
         self.ids = [item.nodeid for item in session.items]

@@ -38,7 +38,9 @@ def contents():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("method", catalog.methods(), ids=lambda method: method.name)
-def test_starter_passes(project, method):
+def test_starter_passes(project, few_repeats, request, method):
+    if method.starter is None:  # it calls the reference, which large inputs would only compare with itself
+        request.getfixturevalue("small_inputs")
     init(method.name)
     record = molgauge.check(method.name, f"my-{method.name}", seed=0)
     assert record.passed, molgauge.summary(record)

@@ -115,7 +115,7 @@ def test_own_implementation_keeps_every_law(project, method, name):
 
 
 @pytest.mark.slow
-def test_failure_is_shrunk_shown_and_replayed(project):
+def test_failure_is_shrunk_shown_and_replayed(project, warm_worker, few_repeats):
     record = molgauge.check("sasa-frames", "tests.faults.surface.frames.leaks:buried_keeps_last_area_exact", seed=0)
     assert "frame 1, atom" in molgauge.summary(record)
     failure = next(law["failure"] for law in record.implementations[0]["laws"] if law["failure"])

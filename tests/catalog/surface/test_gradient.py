@@ -105,7 +105,7 @@ def test_tuned_kernel_keeps_every_law(project):
 
 
 @pytest.mark.slow
-def test_forces_are_named_on_two_atoms_and_replayed(project):
+def test_forces_are_named_on_two_atoms_and_replayed(project, warm_worker, few_repeats):
     record = check(f"{FAULTS}.calculus:forces_exact")
     text = molgauge.summary(record)
     assert "these are the forces" in text
@@ -116,5 +116,5 @@ def test_forces_are_named_on_two_atoms_and_replayed(project):
 
 
 @pytest.mark.slow
-def test_single_precision_is_recognised(project):
+def test_single_precision_is_recognised(project, warm_worker, few_repeats):
     assert check(f"{SOUND}.habits:stored_in_float32").implementations[0]["would_meet"]["flags"] == "--float32"

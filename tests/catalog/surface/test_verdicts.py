@@ -6,6 +6,7 @@ import molgauge
 from molgauge import Implementation
 
 FAULTS, SOUND = "tests.faults.surface", "tests.sound.surface"
+shortcuts = pytest.mark.usefixtures("warm_worker", "few_repeats")
 
 
 def check(target, **claim):
@@ -18,6 +19,7 @@ def test_tuned_kernel_passes(project):
     assert {row["law"] for row in entry["laws"] if row["status"] != "held"} == {"scatter", "bias", "mean-error"}
 
 
+@shortcuts
 def test_wrong_unit_is_named_on_one_atom(project):
     text = molgauge.summary(check(f"{FAULTS}.precision:square_nanometres_exact"))
     assert "xyz = [[0.0, 0.0, 0.0]]\n    radii = [1.7]\n    probe = 1.4" in text
@@ -26,6 +28,7 @@ def test_wrong_unit_is_named_on_one_atom(project):
 
 
 @pytest.mark.slow
+@shortcuts
 @pytest.mark.parametrize(
     ("target", "atoms"), [("geometry:grazing_ignored_0p01_exact", 2), ("constants:first_neighbours_64_exact", 66)]
 )
@@ -38,6 +41,7 @@ def test_failure_shrinks_to_the_fewest_atoms(project, target, atoms):
 
 
 @pytest.mark.slow
+@shortcuts
 @pytest.mark.parametrize(
     ("target", "claim", "met"),
     [
@@ -54,6 +58,7 @@ def test_class_that_would_be_met(project, target, claim, met):
     assert (found and found["flags"]) == met
 
 
+@shortcuts
 def test_built_in_probe_passes_within_its_limits(project):
     limits = {"probe": (1.4, 1.4), "radii": (1.0, 2.2), "atoms": (0, 300)}
     record = check(Implementation("mine", f"{FAULTS}.constants:water_probe_exact", limits=limits))

@@ -1,5 +1,7 @@
 """The laws in numba's simulator, on inputs that it can afford. `test_cuda.py` runs this file with the simulator on."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import numpy as np
@@ -11,13 +13,30 @@ from molgauge.implementations.surface import cpu, cuda
 from molgauge.implementations.surface.cuda import arcs, batches, points, sieve
 from tests.implementations.surface.cuda.harness import METHODS, assert_laws_hold, each_implementation
 
+# isort: split
+from numba.cuda.simulator import kernel as simulator  # after the kernels, which make it work with NumPy 2.5
+
 pytestmark = pytest.mark.filterwarnings("ignore:invalid value")  # coaxial circles give a NaN that nothing uses
 
 TINY = Effort(passes=1, draws=1, skips=Tag.COSTLY | Tag.STRETCH | Tag.RACY | Tag.LARGE, patient=True, largest=40)
 
 
+@pytest.fixture(autouse=True)
+def threads_in_turn(monkeypatch):
+    """No thread waits for another, so one can do a block's work. The simulator would start each, and spin meanwhile."""
+
+    def run(manager, block, *arguments):
+        for place in np.ndindex(*manager._block_dim):
+            vars(threading.current_thread()).update(blockIdx=simulator.Dim3(*block), threadIdx=simulator.Dim3(*place))
+            manager._f(*arguments)
+
+    with ThreadPoolExecutor(1) as thread:  # with a short stack, which the simulator reads for each shared array
+        monkeypatch.setattr(simulator.BlockManager, "run", lambda *args: thread.submit(run, *args).result())
+        yield
+
+
 @each_implementation
-def test_laws(monkeypatch, method, implementation):
+def test_laws(monkeypatch, few_repeats, method, implementation):
     cases = assert_laws_hold(monkeypatch, method, implementation, TINY)
     assert all(cases[law] for law in ("reference", "rotation", "inputs-unchanged", "memory-layout", "invalid-input"))
 
