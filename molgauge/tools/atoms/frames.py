@@ -1,0 +1,109 @@
+"""The chosen atoms in each frame of a file or its trajectory, a batch at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from molgauge.formats.boxes import simulation_box
+from molgauge.formats.structure import Indices, Structure
+from molgauge.formats.structures import read_first_model, read_models, require_finite
+from molgauge.formats.trajectories import BINARY_SUFFIXES, Frame, read_frames
+from molgauge.reference.arrays import Floats
+from molgauge.tools.atoms.choice import Choice, chosen, listed
+from molgauge.tools.atoms.periodic import Unwrapper
+
+ATOMS_PER_BATCH = 100_000
+FRAMES_PER_BATCH = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(Choice):
+    """Which atoms, in which frames."""
+
+    all_models: Annotated[bool, "Measure every model or frame of the file."] = False
+    trajectory: Annotated[Path | None, "Take the frames from this XTC, TRR, DCD or multi-model file.", "FILE"] = None
+    ignore_box: Annotated[bool, "Leave the coordinates as they are, though there is a periodic box."] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.trajectory is not None and self.all_models:
+            raise ValueError("--trajectory gives the frames, so --all-models cannot")
+        if self.trajectory is not None and not Path(self.trajectory).is_file():
+            raise ValueError(f"there is no trajectory {self.trajectory}")
+
+    def vet_files(self, count: int) -> None:
+        if self.trajectory is not None and count > 1:
+            raise ValueError(f"--trajectory goes with one structure, not {count}")
+
+    @property
+    def has_frames(self) -> bool:
+        return self.all_models or self.trajectory is not None
+
+
+class Batch(NamedTuple):
+    atoms: Structure  # the same object for as long as the atoms are the same
+    frames: Floats  # [f, n, 3]
+    numbers: Indices  # of the frames, from 0
+    times: Floats  # ps, or NaN
+
+
+def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch | str]:
+    """Yield the frames, made whole, and notes for the user. `gather` is as for `Unwrapper`."""
+    if source.all_models:
+        frames, left_out = _own_frames(path), []
+    else:
+        first, count = read_first_model(path)
+        own = source.trajectory is None
+        frames = iter([(first, Frame(first.xyz, first.box))]) if own else _other_frames(first, Path(source.trajectory))  # type: ignore[arg-type]
+        left_out = [f"{count - 1:,} later model{'s' * (count > 2)} (see --all-models)"] * (own and count > 1)
+    done, has_moved, touches_images = 0, False, False
+    for _, run in groupby(frames, lambda pair: pair[0]):
+        model, frame = next(run)
+        # Bonds are found in the first frame, whose box is known, and not in a structure that may have lost its own.
+        atoms, others = chosen(replace(model, xyz=frame.xyz, box=None if source.ignore_box else frame.box), source)
+        if not done and (others or left_out):
+            yield f"took {len(atoms):,} atoms, and left out {listed(others + left_out)}"
+        whole = Unwrapper(atoms, gather)
+        taken = _taken(atoms, frame, run, whole, source.ignore_box)
+        while some := list(islice(taken, int(np.clip(ATOMS_PER_BATCH // len(atoms), 1, FRAMES_PER_BATCH)))):
+            xyz, times = zip(*some, strict=True)
+            yield Batch(atoms, np.array(xyz), done + np.arange(len(some)), np.array(times))
+            done += len(some)
+        has_moved, touches_images = has_moved or whole.has_moved, touches_images or whole.touches_images
+    if has_moved:
+        yield "molecules were made whole across the periodic box"
+    if touches_images and gather:
+        yield "the molecules touch their own periodic images, which are not counted"
+
+
+def _taken(
+    atoms: Structure, first: Frame, rest: Iterator[tuple[Structure, Frame]], whole: Unwrapper, ignore_box: bool
+) -> Iterator[tuple[Floats, float]]:
+    yield whole(atoms.xyz, atoms.box), first.time
+    for _, frame in rest:
+        yield whole(frame.xyz[atoms.places], None if ignore_box else frame.box), frame.time
+
+
+def _own_frames(path: Path) -> Iterator[tuple[Structure, Frame]]:
+    """Yield each model's coordinates, with the first of the models since the atoms last changed."""
+    named = None
+    for model in read_models(path):
+        named = named if named is not None and named.has_atoms_of(model) else model
+        yield named, Frame(model.xyz, model.box)
+
+
+def _other_frames(model: Structure, path: Path) -> Iterator[tuple[Structure, Frame]]:
+    try:
+        is_binary = path.suffix.lower() in BINARY_SUFFIXES
+        frames = read_frames(path) if is_binary else (Frame(each.xyz, each.box) for each in read_models(path))
+        for number, frame in enumerate(frames):
+            if len(frame.xyz) != len(model):
+                raise ValueError(f"frame {number} has {len(frame.xyz):,} atoms, and the structure {len(model):,}")
+            require_finite(frame.xyz, model, f" in frame {number}")
+            yield model, frame._replace(box=simulation_box(frame.box, len(model)))
+    except ValueError as error:
+        raise ValueError(f"the trajectory {path}: {error}") from None
