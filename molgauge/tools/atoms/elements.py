@@ -35,16 +35,6 @@ def with_elements(model: Structure) -> Structure:
     )
 
 
-def require_elements(atoms: Structure, unknown: Mask, what: str, option: str) -> None:
-    """Refuse the first atom that has no element, and so no radius or mass."""
-    if unknown.any():
-        others = f", like {unknown.sum() - 1:,} more" * bool(unknown.sum() > 1)
-        raise ValueError(
-            f"{atoms.describe(int(unknown.argmax()))} is of unknown element or a coarse-grained bead{others}: "
-            f"give its {what} with {option} FILE"
-        )
-
-
 @cache
 def _with_element(names: Names) -> Names:
     residue, atom = names.residue.upper(), names.atom.upper()

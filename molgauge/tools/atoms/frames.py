@@ -50,6 +50,9 @@ class Batch(NamedTuple):
     numbers: Indices  # of the frames, from 0
     times: Floats  # ps, or NaN
 
+    def columns(self) -> dict[str, np.ndarray]:
+        return {"frame": self.numbers} | ({} if np.isnan(self.times).all() else {"time_ps": self.times})
+
 
 def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch | str]:
     """Yield the frames, made whole, and notes for the user. `gather` is as for `Unwrapper`."""
@@ -61,14 +64,15 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
         frames = iter([(first, Frame(first.xyz, first.box))]) if own else _other_frames(first, Path(source.trajectory))  # type: ignore[arg-type]
         left_out = [f"{count - 1:,} later model{'s' * (count > 2)} (see --all-models)"] * (own and count > 1)
     done, has_moved, touches_images = 0, False, False
-    for _, run in groupby(frames, lambda pair: pair[0]):
-        model, frame = next(run)
+    for model, run in groupby(frames, lambda pair: pair[0]):
+        own_frames = (frame for _, frame in run)
+        frame = next(own_frames)
         # Bonds are found in the first frame, whose box is known, and not in a structure that may have lost its own.
         atoms, others = chosen(replace(model, xyz=frame.xyz, box=None if source.ignore_box else frame.box), source)
         if not done and (others or left_out):
             yield f"took {len(atoms):,} atoms, and left out {listed(others + left_out)}"
         whole = Unwrapper(atoms, gather)
-        taken = _taken(atoms, frame, run, whole, source.ignore_box)
+        taken = _taken(atoms, frame, own_frames, whole, source.ignore_box)
         while some := list(islice(taken, int(np.clip(ATOMS_PER_BATCH // len(atoms), 1, FRAMES_PER_BATCH)))):
             xyz, times = zip(*some, strict=True)
             yield Batch(atoms, np.array(xyz), done + np.arange(len(some)), np.array(times))
@@ -81,10 +85,10 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
 
 
 def _taken(
-    atoms: Structure, first: Frame, rest: Iterator[tuple[Structure, Frame]], whole: Unwrapper, ignore_box: bool
+    atoms: Structure, first: Frame, rest: Iterator[Frame], whole: Unwrapper, ignore_box: bool
 ) -> Iterator[tuple[Floats, float]]:
     yield whole(atoms.xyz, atoms.box), first.time
-    for _, frame in rest:
+    for frame in rest:
         yield whole(frame.xyz[atoms.places], None if ignore_box else frame.box), frame.time
 
 

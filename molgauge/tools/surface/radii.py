@@ -10,6 +10,8 @@ from molgauge.reference.arrays import Floats
 # In Å, from A. Bondi, "van der Waals Volumes and Radii", J. Phys. Chem. 68, 441 (1964).
 BONDI: Mapping[str, float] = MappingProxyType(
     {"H": 1.20, "C": 1.70, "N": 1.55, "O": 1.52, "P": 1.80, "S": 1.80, "Se": 1.90}
+    | {"D": 1.20, "F": 1.47, "Cl": 1.75, "Br": 1.85, "I": 1.98, "Si": 2.10, "As": 1.85, "Te": 2.06}
+    | {"He": 1.40, "Ne": 1.54, "Ar": 1.88, "Kr": 2.02, "Xe": 2.16}
 )
 
 

@@ -63,16 +63,20 @@ def solvation_parameters(
     columns = [list(column) for column in (elements, atom_names, residue_names)]
     if len({*map(len, columns)}) > 1:
         raise ValueError("there are {} elements, {} atom names and {} residue names".format(*map(len, columns)))
-    sigmas = []
-    for atom, (element, name, residue) in enumerate(zip(*columns, strict=True)):
-        kinds = [element.strip().capitalize()]
-        ion, sharing = CHARGED.get(residue.strip().upper(), ("", ()))
-        if name.strip().upper() in sharing:
-            kinds = [ion, *kinds * (len(sharing) - 1)]
-        for kind in kinds:
-            if kind not in table:
-                raise ValueError(
-                    f"no solvation parameter for {kind!r} of atom {atom}; the table has {', '.join(table)}"
-                )
-        sigmas.append(sum(table[kind] for kind in kinds) / len(kinds))
-    return np.array(sigmas, dtype=np.float64)
+    sigmas = np.array([solvation_parameter(*names, table) for names in zip(*columns, strict=True)], dtype=np.float64)
+    for atom in np.flatnonzero(np.isnan(sigmas)):
+        kind = next(kind for kind in _kinds(*(column[atom] for column in columns)) if kind not in table)
+        raise ValueError(f"no solvation parameter for {kind!r} of atom {atom}; the table has {', '.join(table)}")
+    return sigmas
+
+
+def solvation_parameter(element: str, name: str, residue: str, table: Mapping[str, float] = EISENBERG_MCLACHLAN) -> float:
+    """Return one atom's σ, or NaN if the table lacks it."""
+    kinds = _kinds(element, name, residue)
+    return sum(table.get(kind, np.nan) for kind in kinds) / len(kinds)
+
+
+def _kinds(element: str, name: str, residue: str) -> list[str]:
+    kinds = [element.strip().capitalize()]
+    ion, sharing = CHARGED.get(residue.strip().upper(), ("", ()))
+    return [ion, *kinds * (len(sharing) - 1)] if name.strip().upper() in sharing else kinds
