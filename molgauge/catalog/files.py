@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from molgauge.catalog.surface.molecules import WATER
 from molgauge.declare.arguments import Args
 from molgauge.declare.files import FileInput
 from molgauge.formats.structure import SUFFIXES, Structure
 from molgauge.reference.arrays import Floats
 
-WATER = 1.4  # Å: the usual probe
 MOST_ATOM_FRAMES = 20_000_000
 
 
@@ -68,6 +68,8 @@ def _atom_in_frame(path: Path, index: int) -> str:
 
 
 spheres = FileInput(SUFFIXES, _spheres, lambda path, index: _atoms(path).describe(index))
-weighted_spheres = FileInput(SUFFIXES, _weighted_spheres, lambda path, index: f"{'xyz'[index % 3]} of {_atoms(path).describe(index // 3)}")
+weighted_spheres = FileInput(
+    SUFFIXES, _weighted_spheres, lambda path, index: f"{'xyz'[index % 3]} of {_atoms(path).describe(index // 3)}"
+)
 frames = FileInput(SUFFIXES, _frames, _atom_in_frame)
 weighted_points = FileInput(SUFFIXES, _masses)

@@ -1,5 +1,21 @@
 """What `molgauge run` answers. Every run imports this, so it imports no method, and nothing that is slow to load."""
 
-from molgauge.declare.runner import Runner
+from collections.abc import Iterator
+from typing import Any
 
-RUNNERS: tuple[Runner, ...] = ()
+from molgauge.declare.runner import Block, Runner
+from molgauge.formats.structure import SUFFIXES
+from molgauge.tools.chain import answer as rg
+from molgauge.tools.surface.options import SasaOptions
+
+
+def _sasa(*arguments: Any) -> Iterator[Block | str]:
+    from molgauge.tools.surface.answer import answer
+
+    return answer(*arguments)
+
+
+RUNNERS: tuple[Runner, ...] = (
+    Runner("sasa", "Exact solvent-accessible areas in Å².", answer=_sasa, suffixes=SUFFIXES, options=SasaOptions),
+    Runner("rg", "Radii of gyration in Å.", answer=rg.answer, suffixes=SUFFIXES, options=rg.RgOptions),
+)

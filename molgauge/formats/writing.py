@@ -7,7 +7,7 @@ import gemmi
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.formats.atomic import written_atomically
+from molgauge.formats.atomic import replacing
 from molgauge.formats.structure import Kind, Structure
 from molgauge.formats.text import suffix_of
 
@@ -24,12 +24,14 @@ def write_structure(path: Path, atoms: Structure, b_factors: NDArray[np.float64]
     require_writable_format(path)
     structure = _for_gemmi(atoms, b_factors)
     if suffix_of(path) in MMCIF:
-        text = structure.make_mmcif_document(gemmi.MmcifOutputGroups(False, block_name=True, atoms=True, group_pdb=True, entity=True)).as_string()
+        text = structure.make_mmcif_document(
+            gemmi.MmcifOutputGroups(False, block_name=True, atoms=True, group_pdb=True, entity=True)
+        ).as_string()
     elif misfit := _misfit(atoms, b_factors):
         raise ValueError(f"the PDB format has no room for {misfit}: write {path.name} as .cif")
     else:
         text = structure.make_pdb_string(gemmi.PdbWriteOptions(minimal=True, cryst1_record=False, end_record=True))
-    with written_atomically(path) as file:
+    with replacing(path) as file:
         file.write(gzip.compress(text.encode()) if path.suffix.lower() == ".gz" else text.encode())
 
 
@@ -45,7 +47,11 @@ def _misfit(atoms: Structure, b_factors: NDArray[np.float64]) -> str:
 
 
 def _for_gemmi(atoms: Structure, b_factors: NDArray[np.float64]) -> gemmi.Structure:
-    model, atom, rows = gemmi.Model(1), gemmi.Atom(), list(zip(atoms.types.tolist(), atoms.xyz.tolist(), b_factors.tolist(), strict=True))
+    model, atom, rows = (
+        gemmi.Model(1),
+        gemmi.Atom(),
+        list(zip(atoms.types.tolist(), atoms.xyz.tolist(), b_factors.tolist(), strict=True)),
+    )
     for start, size in zip(atoms.residue_starts.tolist(), atoms.residue_sizes.tolist(), strict=True):
         kind, residue = Kind.LIGAND if atoms.kinds is None else Kind(atoms.kinds[start]), gemmi.Residue()
         residue.name = atoms.names[atoms.types[start]].residue or "UNL"

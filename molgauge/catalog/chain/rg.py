@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import pdist
 
-from molgauge.catalog import motions
+from molgauge.catalog import files, motions
 from molgauge.catalog.chain import weighted_points
 from molgauge.catalog.space import placed, turned
 from molgauge.declare.accuracy import Accuracy
@@ -131,6 +131,7 @@ rg = Method(
             sizes=(1_000, 1_000_000),
         )
     },
+    files=files.weighted_points,
     starter=Implementation("starter", "molgauge.catalog.chain.starters.rg:radius_of_gyration"),
     implementations=(
         Implementation("cpu", "molgauge.implementations.chain.cpu_rg:radius_of_gyration", role="tuned"),

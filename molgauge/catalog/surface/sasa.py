@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from molgauge.catalog import models, motions
+from molgauge.catalog import files, models, motions
 from molgauge.catalog.surface import degenerate, ordinary, transforms
 from molgauge.catalog.surface.judges import Exact, Points, Slices
 from molgauge.catalog.surface.laws import LAWS
@@ -69,6 +69,7 @@ sasa = Method(
         _peer("mdtraj", POINTS_32),
         _peer("biotite", POINTS_32),
     ),
+    files=files.spheres,
     starter=Implementation("starter", "molgauge.catalog.surface.starter:areas", Accuracy("points", 200)),
     models=models.SASA,
     item="atom",

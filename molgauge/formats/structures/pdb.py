@@ -115,7 +115,7 @@ def _require_whole(text: str, follows_models: bool) -> None:
 
 
 def _elements(atoms: Characters) -> Bytes:
-    """Return the element columns. Where they are missing, the archive's layout starts two-letter symbols further left."""
+    """Return the element columns. Without them, the archive's layout starts two-letter symbols further left."""
     symbols = atoms[:, 76:78].copy()
     missing = ~_is_letter(symbols).any(axis=1) | (~_is_letter(symbols) & (symbols != BLANK)).any(axis=1)
     if missing.any():

@@ -1,4 +1,4 @@
-"""XYZ files: a label and three coordinates in ångström for each atom. Extended XYZ adds a box, and names its columns."""
+"""XYZ files: a label and three coordinates in ångström for each atom. Extended XYZ adds a box and more columns."""
 
 import re
 from collections.abc import Iterator

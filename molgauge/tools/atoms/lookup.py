@@ -15,7 +15,9 @@ from molgauge.tools.atoms.names import standard_names, symbol
 Table = Callable[[Names], float]  # NaN for an atom that it lacks
 
 
-def looked_up(atoms: Structure, table: Table, of_element: Callable[[str], float], what: str, option: str) -> tuple[Floats, str]:
+def looked_up(
+    atoms: Structure, table: Table, of_element: Callable[[str], float], what: str, option: str
+) -> tuple[Floats, str]:
     """Return each atom's number, and a note on those that the table lacks. One that has no element is an error."""
     numbers = np.array([table(names) for names in atoms.names])
     lacking = np.isnan(numbers)
@@ -31,8 +33,12 @@ def looked_up(atoms: Structure, table: Table, of_element: Callable[[str], float]
     absent = [atoms.names[sort] for sort in np.flatnonzero(lacking)]
     numbers[lacking] = [of_element(names.element) for names in absent]
     count = lacking[atoms.types].sum()
-    sorts = dict.fromkeys("hydrogens" if element in ("H", "D") else residue or element for residue, _, element in absent)
-    note = f"{count:,} atom{'s' * int(count > 1)} that the table lacks took the element's {what} ({some_of(list(sorts))})"
+    sorts = dict.fromkeys(
+        "hydrogens" if element in ("H", "D") else residue or element for residue, _, element in absent
+    )
+    note = (
+        f"{count:,} atom{'s' * int(count > 1)} that the table lacks took the element's {what} ({some_of(list(sorts))})"
+    )
     return numbers[atoms.types], note
 
 

@@ -104,7 +104,7 @@ def _guides(atoms: Structure) -> tuple[Indices, Mask]:
 
 
 def _starts_chain(atoms: Structure) -> Mask:
-    """Return which residues begin a molecule: at a new name, after OXT, or at a break that the numbers show no gap for."""
+    """Return which residues begin a molecule: at a new name, after OXT, or at a break with no gap in the numbers."""
     guides, linked = _guides(atoms)
     chains, step = atoms.chains[guides], np.diff(atoms.residue_numbers[guides])
     closed = np.bincount(atoms.residues, atoms.each(lambda names: standard_names(names).atom == "OXT"))[:-1] > 0

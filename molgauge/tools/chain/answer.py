@@ -10,7 +10,6 @@ import numpy as np
 
 from molgauge.formats.structure import Structure
 from molgauge.formats.structures import format_of
-from molgauge.implementations.chain.cpu_rg import radius_of_gyration
 from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.frames import Batch, Source, batches
 from molgauge.tools.atoms.lookup import Table, looked_up, users_table
@@ -32,6 +31,8 @@ class RgOptions(Source):
 
 
 def answer(path: Path, options: RgOptions, compute: Compute | None = None) -> Iterator[Columns | str]:
+    from molgauge.implementations.chain.cpu_rg import radius_of_gyration
+
     if format_of(path) in HAVE_FRAMES and options.trajectory is None:
         options = replace(options, all_models=True)
     measurer = None
@@ -80,7 +81,11 @@ class _Measurer:
 
     def rows(self, batch: Batch) -> Columns:
         frames = batch.frames.take(self._order, axis=1)
-        values = {"rg": np.array([[self._compute(xyz[part], masses) for part, masses in self._parts] for xyz in frames])}
+        values = {
+            "rg": np.array([[self._compute(xyz[part], masses) for part, masses in self._parts] for xyz in frames])
+        }
         if self._ends is not None:
-            values["end_to_end"] = np.linalg.norm(batch.frames[:, self._ends[1]] - batch.frames[:, self._ends[0]], axis=2)
+            values["end_to_end"] = np.linalg.norm(
+                batch.frames[:, self._ends[1]] - batch.frames[:, self._ends[0]], axis=2
+            )
         return block(batch.columns(), self._labels, values)

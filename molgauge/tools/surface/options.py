@@ -23,11 +23,15 @@ class SasaOptions(Source):
     select: Annotated[
         tuple[str, ...], "Report only these atoms, still shaded by the rest, as in 'loop, resi 8-12'.", "SELECTION"
     ] = ()
-    buried: Annotated[str | None, "Add the area buried between two groups of chains, as in H,L:A.", "CHAINS:CHAINS"] = None
+    buried: Annotated[str | None, "Add the area buried between two groups of chains, as in H,L:A.", "CHAINS:CHAINS"] = (
+        None
+    )
     solvation: Annotated[bool, "Add the solvation energy in kcal/mol, by Eisenberg and McLachlan."] = False
     sigmas: Annotated[Path | None, "Add the solvation energy, by this table of energies per Å².", "FILE"] = None
     write: Annotated[Path | None, "Save the atoms as PDB or mmCIF, with their areas as B-factors.", "FILE"] = None
-    bare_spheres: Annotated[bool, "Measure a Cα or phosphorus trace as spheres, which is not the molecule's area."] = False
+    bare_spheres: Annotated[bool, "Measure a Cα or phosphorus trace as spheres, which is not the molecule's area."] = (
+        False
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -44,18 +44,25 @@ def references_for(residue_names: list[str], table: Table, probe: float) -> Floa
 
 @cache
 def _tripeptides() -> dict[str, tuple[list[Names], np.ndarray, list[Floats]]]:
-    """Return for each residue the atoms of Ala-X-Ala, which of them are its own, and their coordinates in each sample."""
-    atoms = {residue: [atom.rstrip("=:") for atom in RESIDUES[residue].split() if atom != "OXT"] for residue in AMINO_ACIDS}
+    """Return for each residue the atoms of Ala-X-Ala, which of them are its own, and each sample's coordinates."""
+    atoms = {
+        residue: [atom.rstrip("=:") for atom in RESIDUES[residue].split() if atom != "OXT"] for residue in AMINO_ACIDS
+    }
     frames: dict[str, list[Floats]] = defaultdict(list)
     for residue, before, own, after in _extended():
         if residue in atoms and len(frames[residue]) < SAMPLES and {*atoms[residue]} <= own.keys():
             flanks = [part[atom] for part in (before, after) for atom in ALANINE]
             frames[residue].append(np.array([*flanks, *(own[atom] for atom in atoms[residue])]))
     names = {
-        residue: [*(Names("ALA", atom, atom[0]) for atom in 2 * ALANINE), *(Names(residue, atom, atom[0]) for atom in own)]
+        residue: [
+            *(Names("ALA", atom, atom[0]) for atom in 2 * ALANINE),
+            *(Names(residue, atom, atom[0]) for atom in own),
+        ]
         for residue, own in atoms.items()
     }
-    return {residue: (each, np.arange(len(each)) >= 2 * len(ALANINE), frames[residue]) for residue, each in names.items()}
+    return {
+        residue: (each, np.arange(len(each)) >= 2 * len(ALANINE), frames[residue]) for residue, each in names.items()
+    }
 
 
 def _extended() -> Iterator[tuple[str, dict[str, Floats], dict[str, Floats], dict[str, Floats]]]:

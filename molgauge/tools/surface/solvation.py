@@ -70,7 +70,9 @@ def solvation_parameters(
     return sigmas
 
 
-def solvation_parameter(element: str, name: str, residue: str, table: Mapping[str, float] = EISENBERG_MCLACHLAN) -> float:
+def solvation_parameter(
+    element: str, name: str, residue: str, table: Mapping[str, float] = EISENBERG_MCLACHLAN
+) -> float:
     """Return one atom's σ, or NaN if the table lacks it."""
     kinds = _kinds(element, name, residue)
     return sum(table.get(kind, np.nan) for kind in kinds) / len(kinds)

@@ -10,7 +10,7 @@ from math import nan
 from molgauge.formats.structure import Names
 from molgauge.tools.atoms.names import NUCLEOTIDES, standard_names
 
-# Atoms by their bonds: a carbon with four, with three and no hydrogen, or with three and one; an oxygen with one or two.
+# By their bonds: a carbon with four, with three and no hydrogen, or with three and one; an oxygen with one or two.
 TETRAHEDRAL, TRIGONAL, AROMATIC, CARBONYL, HYDROXYL = "C4", "C3", "C3H", "O1", "O2"
 PROTOR = {TETRAHEDRAL: 1.88, TRIGONAL: 1.61, AROMATIC: 1.76, CARBONYL: 1.42, HYDROXYL: 1.46}
 PROTOR |= {"N": 1.64, "S": 1.77, "P": 1.80, "Se": 1.90}

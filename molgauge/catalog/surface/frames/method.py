@@ -1,5 +1,6 @@
 """The method `sasa-frames`."""
 
+from molgauge.catalog import files
 from molgauge.catalog.surface.frames import laws, transforms
 from molgauge.catalog.surface.frames.inputs import INPUTS
 from molgauge.catalog.surface.frames.judges import each_frame
@@ -45,6 +46,7 @@ sasa_frames = Method(
         peer("zsasa", "molgauge.implementations.surface.peers.zsasa:frame_areas", POINTS_32),
         peer("mdtraj", "molgauge.implementations.surface.peers.mdtraj:frame_areas", POINTS_32),
     ),
+    files=files.frames,
     starter=Implementation("starter", "molgauge.catalog.surface.frames.starter:areas"),
     item="atom-frame",
     size=lambda frames, radii, probe: frames.shape[0] * frames.shape[1],

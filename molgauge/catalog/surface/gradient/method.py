@@ -68,6 +68,7 @@ sasa_gradient = Method(
         Implementation("reference", "molgauge.reference.surface.gradient:gradient", role="plain"),
     ),
     label=lambda index, *args: f"{'xyz'[index % 3]} of atom {index // 3}",
+    files=files.weighted_spheres,
     item="atom",
     unit="Å²/Å",
     dimensions={**sasa.dimensions, "result": 1},
