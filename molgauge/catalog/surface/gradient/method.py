@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog import files
 from molgauge.catalog.surface import ordinary, shrink
 from molgauge.catalog.surface.gradient import transforms
 from molgauge.catalog.surface.gradient.inputs import INPUTS, random_weights, weighted
