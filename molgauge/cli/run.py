@@ -1,6 +1,8 @@
 """`molgauge run`. Each method has options of its own, so the command is put together once the method is known."""
 
+import atexit
 import dataclasses
+import gc
 import inspect
 import os
 import signal
@@ -31,6 +33,7 @@ def run(
 
     `molgauge run METHOD --help` lists the options, which follow METHOD.
     """
+    atexit.register(gc.freeze)  # collecting numba's objects at exit takes longer than a small protein does
     from molgauge.run_api import runner_of
 
     runner = runner_of(method)

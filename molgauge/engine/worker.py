@@ -53,10 +53,13 @@ def _resident_bytes(process: psutil.Process) -> int:
 
 
 class Worker:
-    def __init__(self, cores: Sequence[int] = (), threads: int = 0, scratch: str = "") -> None:
+    def __init__(
+        self, cores: Sequence[int] = (), threads: int = 0, scratch: str = "", poll_seconds: float = POLL_SECONDS
+    ) -> None:
         """Start a process, held to `cores` and as many threads if any are given, or else to `threads` if given.
 
-        Its temporary files go to `scratch`, since a worker that is killed cannot clear up.
+        Its temporary files go to `scratch`, since a worker that is killed cannot clear up. Its memory is looked
+        up after each `poll_seconds` of waiting, which takes a millisecond or so.
         """
         near_end, far_end = socket.socketpair()
         self._channel = Channel(near_end)
@@ -79,7 +82,7 @@ class Worker:
         )
         far_end.close()
         os.close(lifeline)
-        self._output, self._paused = b"", False
+        self._output, self._paused, self._poll_seconds = b"", False, poll_seconds
         self._reader = threading.Thread(target=self._keep_last_output, daemon=True)
         self._reader.start()
 
@@ -138,7 +141,7 @@ class Worker:
 
     def _wait(self, seconds: float, memory: float) -> None:
         deadline, ceiling = time.monotonic() + seconds, psutil.virtual_memory().total / 2
-        while not self._channel.ready(POLL_SECONDS):
+        while not self._channel.ready(self._poll_seconds):
             if self._process.poll() is not None:
                 raise EOFError
             resident = _resident_bytes(psutil.Process(self._process.pid))

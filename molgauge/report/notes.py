@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from molgauge.report.text import counted, one_line
 
-FEW_FILES = 20  # up to which every note is shown
+FEW_FILES = 100  # up to which every note is shown
 OF_A_KIND, MOST_KINDS = 3, 10
 
 

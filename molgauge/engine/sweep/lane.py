@@ -15,7 +15,7 @@ from molgauge.engine.sweep.outcomes import SCRATCH, bad
 from molgauge.engine.sweep.sources import Source
 from molgauge.engine.worker import Mishap, Worker
 
-LOADING_SECONDS = 300.0
+LOADING_SECONDS, POLL_SECONDS = 300.0, 0.25
 
 
 def new_order(job: bytes, seconds: float, seconds_per_byte: float) -> Order:
@@ -75,7 +75,7 @@ class Lane:
 
     def _start(self) -> None:
         self._marker.write_bytes(b"\0")
-        self._worker = Worker(threads=self._threads, scratch=self._scratch.name)
+        self._worker = Worker(threads=self._threads, scratch=self._scratch.name, poll_seconds=POLL_SECONDS)
         if self._abandoned:
             self._worker.kill()
         try:

@@ -7,14 +7,13 @@ from queue import SimpleQueue
 from molgauge.engine.sweep.hand import Answered, Order
 from molgauge.engine.sweep.lane import Lane
 from molgauge.engine.sweep.sources import Source
-from molgauge.engine.worker import POLL_SECONDS, usable_cores
+from molgauge.engine.worker import usable_cores
 
-# Long enough to hide the cost of asking, and short enough that a worker's memory is seldom looked up.
-BATCH_SECONDS = 0.7 * POLL_SECONDS
+BATCH_SECONDS = 0.15  # which hides the cost of asking, and is little to do again after a crash
 
 
 class LocalPool:
-    most_in_batch = 32
+    most_in_batch = 40
 
     def __init__(self, order: Order, files: int, jobs: int | None) -> None:
         cores = jobs or len(usable_cores())

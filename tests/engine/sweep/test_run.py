@@ -109,7 +109,6 @@ def test_bad_files_cost_no_other_and_leave_no_rows(folder, capsys):
         "error: d/020.pts: its worker crashed: Segmentation fault (signal 11)",
         "error: d/040.pts: its worker timed out: no answer within 2 s",
         "error: absent.pts: No such file or directory",
-        "54 more notes, which --all-notes shows",
         "57 files answered, and 4 bad",
     ]
 
