@@ -4,7 +4,10 @@ from importlib.metadata import entry_points
 
 from molgauge.declare.project import Project
 
-OURS = {"chain-size": "molgauge.catalog.chain.study:chain_size"}
+OURS = {
+    "chain-size": "molgauge.catalog.chain.study:chain_size",
+    "neural-sasa": "molgauge.catalog.surface.study:neural_sasa",
+}
 
 
 def studies(project: Project) -> dict[str, str]:
