@@ -132,7 +132,7 @@ def test_gpu_has_a_speedup_with_transfers_too(toy):
         from numba import cuda
         def f(xyz, factor):
             result = cuda.to_device(factor * np.linalg.norm(xyz.copy_to_host(), axis=1))
-            result.copy_to_host = lambda: (time.sleep(0.1), np.from_dlpack(result))[1]
+            result.copy_to_host = lambda: (time.sleep(0.02), np.from_dlpack(result))[1]
             return result
     """
     toy.write("src/kernels/fast.py", slow_transfers)

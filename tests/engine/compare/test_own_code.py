@@ -154,17 +154,17 @@ def test_our_own_repository(tmp_path, project):
     for name in "molgauge", "reference", "implementations":
         shutil.copytree(ROOT / name, tmp_path / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    repository = Repository(project)
-    repository.commit()
 
     def edit(name, old, new):
         text = (tmp_path / name).read_text()
         assert old in text
         (tmp_path / name).write_text(text.replace(old, new))
 
+    edit("molgauge/catalog/chain/study/experiment.py", '"quick": 20', '"quick": 3')
+    repository = Repository(project)
+    repository.commit()
     edit("molgauge/catalog/chain/split.py", 'Implementation("reference"', 'Implementation("renamed"')
     edit("molgauge/tools/chain/tutorial.py", "32, 6000", "32, 300")
-    edit("molgauge/catalog/chain/study/experiment.py", '"quick": 20', '"quick": 3')
     with (tmp_path / "implementations/chain/cpu_rg.py").open("a") as kernel:
         kernel.write("\n\ndef radius_of_gyration(xyz, masses):\n    return np.sqrt(np.var(xyz, axis=0).sum())\n")
     done = repository.compare("HEAD", "--only", "rg/cpu", "--only", "split/reference", "--only", "chain-size")
