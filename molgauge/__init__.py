@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from molgauge.declare.runner import Runner
     from molgauge.declare.study import Study
     from molgauge.declare.symmetry import Changed, Transform, invariant
+    from molgauge.declare.trainable import Trainable
     from molgauge.report.pages import write_report
     from molgauge.report.terminal import summary
     from molgauge.run_api import run
@@ -56,6 +57,7 @@ __all__ = [
     "Study",
     "Table",
     "Tag",
+    "Trainable",
     "Transform",
     "UsageError",
     "Workload",
@@ -98,6 +100,7 @@ _HOMES = {
     "Study": "declare.study",
     "Table": "declare.exhibits",
     "Tag": "declare.inputs",
+    "Trainable": "declare.trainable",
     "Transform": "declare.symmetry",
     "UsageError": "declare.errors",
     "Workload": "declare.method",

@@ -43,7 +43,7 @@ def _of_implementation(method: Method, implementation: Implementation, inputs: d
     units: dict[Quantity, str] = {"time": "seconds", "memory": "bytes"}
     if implementation.is_handed_device_arrays:
         del units["memory"]  # only the host's can be measured
-    if method.answer == "unique":
+    if method.answer == "unique" or method.known_answer:
         units["error"] = method.unit or "error"
     if not plain:
         units["ratio"] = "time / reference's time"

@@ -14,12 +14,14 @@ def methods() -> "list[Method]":
     from molgauge.catalog.chain.split import split
     from molgauge.catalog.surface.frames.method import sasa_frames
     from molgauge.catalog.surface.gradient.method import sasa_gradient
+    from molgauge.catalog.surface.residues.method import residue_sasa
     from molgauge.catalog.surface.sasa import sasa
 
     return [
         sasa,
         sasa_frames,
         sasa_gradient,
+        residue_sasa,
         rg,
         random_chains,
         mlp_gradient,

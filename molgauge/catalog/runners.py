@@ -6,6 +6,7 @@ from typing import Any
 from molgauge.declare.runner import Block, Runner
 from molgauge.formats.structure import SUFFIXES
 from molgauge.tools.chain import answer as rg
+from molgauge.tools.surface import residue_areas
 from molgauge.tools.surface.options import SasaOptions
 
 
@@ -17,5 +18,12 @@ def _sasa(*arguments: Any) -> Iterator[Block | str]:
 
 RUNNERS: tuple[Runner, ...] = (
     Runner("sasa", "Exact solvent-accessible areas in Å².", answer=_sasa, suffixes=SUFFIXES, options=SasaOptions),
+    Runner(
+        "residue-sasa",
+        "Solvent-accessible areas in Å² for Bondi's radii, estimated from the Cα atoms alone.",
+        answer=residue_areas.answer,
+        suffixes=SUFFIXES,
+        options=residue_areas.ResidueOptions,
+    ),
     Runner("rg", "Radii of gyration in Å.", answer=rg.answer, suffixes=SUFFIXES, options=rg.RgOptions),
 )

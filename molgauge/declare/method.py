@@ -61,6 +61,8 @@ class Method:
     classes: Mapping[str, type[Judge]] = field(default_factory=lambda: {"exact": Judge, "tolerance": MeanError})
     # Whether one answer is right, or any that keeps the laws, or such an answer that is new for each seed.
     answer: Literal["unique", "any", "random"] = "unique"
+    # (*args) → the true answer or None, if the arguments do not decide it, yet it is known for some inputs
+    known_answer: Callable[..., Values | None] | None = None
     # (parts, *args) → one array of `shape`, for a result in several parts: see the module `results`
     read: Callable[..., Values] = INFERRED
     label: Callable[..., str] = lambda index, *args: ""  # names a value of that array by its flat index
@@ -126,6 +128,13 @@ class Method:
                 return self.read(copied((self.quick_reference or self.reference)(*live(args))), *args)
         except MalformedError as error:
             raise DeclarationError(f"{part} {error}") from None
+
+    def standard(self, *args: Any) -> Values | None:
+        """Return what errors are measured from, if there is such a thing."""
+        if self.answer == "unique":
+            return self.truth(*args)
+        with blaming(f"known_answer= of the method {self.name}"):
+            return self.known_answer(*args) if self.known_answer else None
 
     def require_sound(self) -> None:
         """Try the parts on the first input, so that a mistake in them is not laid at an implementation's door."""

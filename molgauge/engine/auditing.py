@@ -56,8 +56,9 @@ class Auditing:
             return {"status": "left out", "reason": str(error)}
         except Mishap as mishap:
             return self._of_mishap(implementation, mishap, args)
-        agreement = Measurement(args, truth, answer)
-        finding = {"status": "held"} | (_errors(agreement) if method.answer == "unique" else {})
+        standard = truth if method.answer == "unique" else method.standard(*args)
+        agreement = Measurement(args, truth if standard is None else standard, answer)
+        finding = {"status": "held"} | ({} if standard is None else _errors(agreement))
         for law in audits(method, implementation):
             assert law.audit
             for measurement in [agreement] if law is generic.agreement else law.audit(method, judge, answer, *args):

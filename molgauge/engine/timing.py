@@ -146,8 +146,8 @@ def turn(
 
 def _verify(lane: Lane, args: Args, answer: Values, called_with: Args, judged: bool) -> None:
     method = lane.candidate.method
-    if method.answer == "unique":
-        lane.truth = method.truth(*args) if lane.truth is None else lane.truth
+    lane.truth = method.standard(*args) if lane.truth is None else lane.truth
+    if lane.truth is not None:
         errors = np.abs(answer - lane.truth)
         lane.errors.append((errors.sum() / max(errors.size, 1), errors.max(initial=0.0)))
     elif method.answer == "random":

@@ -17,11 +17,12 @@ NO_PARENT = -1
 # Force fields' names for states of protonation, and the selenium residues.
 _VARIANTS = {
     "ARG": "ARN ARGN",
+    "ASN": "ASN1",
     "ASP": "ASH ASPH ASPP",
-    "CYS": "CYX CYM CYSH CYS2 SEC",
+    "CYS": "CYX CYM CYSH CYS1 CYS2 SEC",
     "GLU": "GLH GLUH GLUP",
     "HIS": "HID HIE HIP HSD HSE HSP HISD HISE HISH HISA HISB HIS1",
-    "LYS": "LYN LSN LYSH LYSN PYL",
+    "LYS": "LYN LYP LSN LYSH LYSN PYL",
     "MET": "MSE",
 }
 _PARENTS = {name: CODES[parent] for parent in NAMES for name in (parent, *_VARIANTS.get(parent, "").split())}

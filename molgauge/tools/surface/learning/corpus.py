@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from molgauge.formats.atomic import replacing, write_text
 from molgauge.formats.proteins import bundled_proteins
+from molgauge.formats.structure import SUFFIXES
 from molgauge.reference.arrays import Indices
 from molgauge.tools.surface.learning.examples import Example
 from molgauge.tools.surface.learning.groups import grouped, sequences, table_beside, tabled_groups
@@ -37,7 +38,6 @@ ATOM = np.dtype(
 _READ_AS = {"f": np.float64, "i": np.intp, "S": np.str_}
 HELD_OUT = 0.1  # of the structures, for validation, and as many for the test
 LARGE_GROUP = 0.02  # of the structures: one such family would dominate a held-out score
-FEWEST_ATOMS_PER_RESIDUE = 5.0  # on average. Proteins have about 8, a backbone 4 and a trace 1
 
 Progress = Callable[[str, float], None]  # (what is being done, the fraction of it behind)
 
@@ -150,14 +150,14 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
         for position, (name, file) in enumerate(files.items()):
             progress(f"labelling {name}", position / len(files))
             try:
-                example = _read(name, file)
+                example = Example.of_file(file)
                 records = _records(example)
             except (ValueError, OSError) as error:
                 skipped[name] = str(error)
                 continue
             stream.write(records.tobytes())
             digest.update(example.xyz.tobytes())
-            entries.append(_entry(example))
+            entries.append(_entry(replace(example, name=name)))
             chains.append(sequences(example))
         if not entries:
             first = next(iter(skipped))
@@ -174,8 +174,6 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
 
 
 def _structure_files(folder: Path) -> dict[str, Path]:
-    SUFFIXES = (".pdb", ".ent", ".cif")
-
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder of structures" if folder.exists() else f"there is no {folder}")
     files = {
@@ -186,34 +184,6 @@ def _structure_files(folder: Path) -> dict[str, Path]:
     if not files:
         raise ValueError(f"{folder} has no files that end in {', '.join(SUFFIXES)}, with or without .gz")
     return files
-
-
-def _read(name: str, file: Path) -> Example:
-    from types import SimpleNamespace
-
-    import gemmi
-
-    try:
-        structure = gemmi.read_structure(str(file))
-    except RuntimeError as error:
-        raise ValueError(str(error)) from None
-    structure.setup_entities()
-    structure.remove_ligands_and_waters()
-    structure.remove_hydrogens()
-    structure.remove_alternative_conformations()
-    rows = [
-        (atom.pos.tolist(), atom.element.name, atom.name, residue.name, str(residue.seqid) + chain.name, chain.name)
-        for chain in structure[0]
-        for residue in chain
-        for atom in residue
-    ]
-    keys = "xyz", "elements", "atom_names", "residue_names", "residues", "chains"
-    atoms = SimpleNamespace(**{k: np.array(c) for k, c in zip(keys, zip(*rows, strict=True), strict=True)})
-    example = Example.of(name, atoms, atoms.residues, atoms.chains)
-    _, count, residues = _entry(example)
-    if count < FEWEST_ATOMS_PER_RESIDUE * residues:
-        raise ValueError(f"it has only {count} atoms in {residues} residues: without side chains there is no label")
-    return example
 
 
 def _entry(example: Example) -> tuple[str, int, int]:

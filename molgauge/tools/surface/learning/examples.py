@@ -1,6 +1,7 @@
 """One structure with its exact areas: by atom, and by residue for a Cα trace."""
 
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from molgauge.reference.arrays import Floats, Indices
 from molgauge.tools.surface.radii import bondi_radii
 
 PROBE = 1.4  # Å
+FEWEST_ATOMS_PER_RESIDUE = 4.5  # on average. Proteins have about 8, a backbone 4 and a trace 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +40,15 @@ class Example:
     @classmethod
     def of_protein(cls, protein: Protein) -> Self:
         return cls.of(protein.name, protein, protein.residue_numbers, np.zeros(len(protein.xyz)))
+
+    @classmethod
+    def of_file(cls, path: Path) -> Self:
+        from molgauge.tools.atoms import read_atoms
+
+        atoms = read_atoms(path)
+        if len(atoms) < FEWEST_ATOMS_PER_RESIDUE * (residues := len(atoms.residue_starts)):
+            raise ValueError(f"it has only {len(atoms):,} atoms in {residues:,} residues: too few for exact areas")
+        return cls.of(path.name, atoms, atoms.residues, atoms.chains)
 
     @property
     def residue_numbers(self) -> Indices:
