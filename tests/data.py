@@ -18,6 +18,7 @@ def data_file(name: str) -> Path:
 
 def polymer_heavy_atoms(entry):
     path = data_file(f"entries/{entry}")
-    from scripts import structures  # it needs gemmi, which the GPU tests do without
+    from molgauge.tools.atoms import read_atoms  # it needs gemmi, which the GPU tests do without
 
-    return structures.polymer_heavy_atoms(str(path))
+    atoms = read_atoms(path)
+    return atoms.xyz, atoms.elements.tolist()

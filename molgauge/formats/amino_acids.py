@@ -14,18 +14,24 @@ NAMES = (
 CODES = {name: code for names in (LETTERS, NAMES) for code, name in enumerate(names)}
 NO_PARENT = -1
 
-# Force fields' names for states of protonation, and the selenium residues.
-_VARIANTS = {
+# Force fields' names for states of protonation.
+_STATES = {
     "ARG": "ARN ARGN",
     "ASN": "ASN1",
     "ASP": "ASH ASPH ASPP",
-    "CYS": "CYX CYM CYSH CYS1 CYS2 SEC",
+    "CYS": "CYX CYM CYSH CYS1 CYS2",
     "GLU": "GLH GLUH GLUP",
     "HIS": "HID HIE HIP HSD HSE HSP HISD HISE HISH HISA HISB HIS1",
-    "LYS": "LYN LYP LSN LYSH LYSN PYL",
-    "MET": "MSE",
+    "LYS": "LYN LYP LSN LYSH LYSN",
 }
-_PARENTS = {name: CODES[parent] for parent in NAMES for name in (parent, *_VARIANTS.get(parent, "").split())}
+# The archive's name for each of those, and for Amber's ends of a chain, such as NALA.
+STANDARD_NAMES = {
+    end + name: standard
+    for standard in NAMES
+    for name in (standard, *_STATES.get(standard, "").split())
+    for end in (("", "N", "C") if len(name) == 3 else ("",))
+}
+_PARENTS = STANDARD_NAMES | {"MSE": "MET", "SEC": "CYS", "PYL": "LYS"}
 
 
 def codes_of(residue_types: ArrayLike) -> NDArray[Any]:
@@ -62,9 +68,7 @@ def parent_codes(residue_names: ArrayLike) -> NDArray[np.int64]:
 @cache
 def _parent(name: str) -> int:
     if name in _PARENTS:
-        return _PARENTS[name]
-    if len(name) == 4 and name[0] in "NC" and name[1:] in _PARENTS:  # Amber's ends of a chain
-        return _PARENTS[name[1:]]
+        return CODES[_PARENTS[name]]
     import gemmi
 
     known = gemmi.find_tabulated_residue(name)

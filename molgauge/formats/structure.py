@@ -1,9 +1,11 @@
 """The atoms of one model, as arrays."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,19 +63,30 @@ class Structure:
 
     def each(self, lookup: Callable[[Names], Any], dtype: Any = None) -> NDArray[Any]:
         """Return for each atom what `lookup` gives for its names."""
-        return np.array([lookup(names) for names in self.names], dtype)[self.types]
+        return np.array(list(map(lookup, self.names)), dtype)[self.types]
+
+    def of(self, kind: Kind) -> Mask:
+        return np.asarray(self.kinds == kind.value)
+
+    def updated(self, **columns: Any) -> "Structure":
+        """Return these atoms with other coordinates, box or kinds, without finding their residues again."""
+        if all(getattr(self, name) is column for name, column in columns.items()):
+            return self
+        other = copy(self)
+        vars(other).update(columns)
+        return other
 
     @cached_property
     def elements(self) -> Texts:
-        return self.each(lambda names: names.element, np.str_)
+        return self.each(attrgetter("element"), np.str_)
 
     @cached_property
     def atom_names(self) -> Texts:
-        return self.each(lambda names: names.atom, np.str_)
+        return self.each(attrgetter("atom"), np.str_)
 
     @cached_property
     def residue_names(self) -> Texts:
-        return self.each(lambda names: names.residue, np.str_)
+        return self.each(attrgetter("residue"), np.str_)
 
     @cached_property
     def residue_starts(self) -> Indices:
@@ -81,7 +94,8 @@ class Structure:
         starts = np.zeros(len(self), bool)
         starts[:1] = True
         for column in self.residue_numbers, self.insertion_codes, self.chains, self.residue_names:
-            starts[1:] |= column[1:] != column[:-1]
+            codes = column.view(np.int32) if column.dtype == "U1" else column  # numbers compare much faster
+            starts[1:] |= codes[1:] != codes[:-1]
         return np.flatnonzero(starts)
 
     @cached_property

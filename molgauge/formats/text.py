@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
+
+from isal import igzip, isal_zlib  # much faster than zlib
 
 
 class Piece(NamedTuple):
@@ -15,16 +17,14 @@ class Piece(NamedTuple):
 
 
 def suffix_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return "".join(path.name.lower().removesuffix(".gz").rpartition(".")[1:])
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[TextIO]:
-    from isal import igzip, isal_zlib  # three times as fast as zlib
-
-    opener = igzip.open if path.suffix.lower() == ".gz" else open
+    opener: Any = igzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:  # type: ignore[operator]
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
             start = stream.buffer.peek(1)
             if not start:
                 raise ValueError("it is empty")

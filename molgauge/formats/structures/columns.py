@@ -59,13 +59,21 @@ def _distinct(columns: Sequence[Bytes]) -> tuple[tuple[Names, ...], Indices]:
     key = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         codes = column.astype(f"S{NAME_LENGTH}").view(np.int64)
-        distinct = np.sort(codes)
-        distinct = distinct[np.diff(distinct, prepend=-1) != 0]
-        key = key * len(distinct) + np.searchsorted(distinct, codes)
-    distinct, types = np.unique(key, return_inverse=True)
-    examples = np.empty(len(distinct), np.int64)
-    examples[types] = np.arange(len(types))
+        if int(key.max()).bit_length() + int(codes.max()).bit_length() > 63:
+            key = _ranked(key)[1]
+        if int(key.max()).bit_length() + int(codes.max()).bit_length() > 63:
+            codes = _ranked(codes)[1]
+        key = key << int(codes.max()).bit_length() | codes
+    examples, types = _ranked(key)
     return tuple(map(_names, *(column[examples].tolist() for column in columns))), types
+
+
+def _ranked(keys: Indices) -> tuple[Indices, Indices]:
+    """Return a row for each distinct key, and each row's rank among those."""
+    order, ranks = np.argsort(keys), np.empty(len(keys), np.int64)
+    rises = np.append(True, keys[order[1:]] != keys[order[:-1]])
+    ranks[order] = np.cumsum(rises) - 1
+    return order[rises], ranks
 
 
 @cache

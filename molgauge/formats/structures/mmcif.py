@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import TextIO
+from typing import Any, TextIO
 
 import gemmi
 import numpy as np
@@ -50,7 +50,7 @@ def parse(piece: Piece) -> Iterator[Structure]:
         if loop := block.find_values(f"{SITE}Cartn_x").get_loop():
             loop.add_columns([SITE + tag for tag in OPTIONAL if not block.find_values(SITE + tag)], ".")
         read = gemmi.make_structure_from_block(block)
-        flat = gemmi.FlatStructure(read)
+        flat: Any = gemmi.FlatStructure(read)
     except StopIteration:
         raise ValueError(f"it has no table of atoms ({SITE}Cartn_x)") from None
     except (RuntimeError, ValueError) as error:

@@ -6,6 +6,7 @@ names such as TIP3, and takes the hydrogen HG for mercury. So the lines are look
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TextIO
 
 import gemmi
@@ -13,7 +14,7 @@ import numpy as np
 
 from molgauge.formats.structure import Indices, Mask, Structure
 from molgauge.formats.structures.columns import BLANK, Bytes, Characters, as_text, characters, field, numbers, structure
-from molgauge.formats.text import Piece
+from molgauge.formats.text import Piece, ends_inside_number
 
 CHUNK = 2**18
 MODEL_END = re.compile(r"\n(?:END(?:MDL)?(?![A-Z_])[^\n]*|(?=MODEL ))")
@@ -21,7 +22,7 @@ ATOM = re.compile(r"\n(?:ATOM|HETATM)", re.IGNORECASE)
 CLOSING = "TER", "END", "CONECT", "MASTER"
 OPENING = "HEADER", "SEQRES", "MODEL"  # a file that has one of these closes its atoms too
 EXPERIMENTAL = b"EXPD", b"SCAL"
-DIGITS = (np.arange(1000)[:, None] // [100, 10, 1] % 10 + ord("0")).astype(np.uint8)
+USUAL_ATOMS = 10_000
 
 
 def pieces(stream: TextIO) -> Iterator[Piece]:
@@ -76,16 +77,22 @@ def parse(piece: Piece) -> Iterator[Structure]:
 
 def _through_gemmi(rows: Characters, is_atom: Mask, needed: Mask, long_chains: bool) -> gemmi.Structure:
     rows, is_atom = rows[needed], is_atom[needed]
-    places = np.arange(is_atom.sum())  # carried in the occupancy and the B-factor, so that the order can be restored
-    tail = np.full((len(places), 27), BLANK, np.uint8)
-    tail[:, 0:3], tail[:, 3:6], tail[:, 9:12] = (DIGITS[places // 1000**k % 1000] for k in (2, 1, 0))
-    rows[is_atom, 54:], rows[:, -1] = tail, ord("\n")
+    count = int(is_atom.sum())
+    rows[is_atom, 54:], rows[:, -1] = _numbered_ends(max(count, USUAL_ATOMS))[:count], ord("\n")
     if not long_chains:
         rows[is_atom, 20] = BLANK
     try:
         return gemmi.read_pdb_string(rows.tobytes())
     except RuntimeError as error:
         raise ValueError(" ".join(str(error).split())) from None
+
+
+@lru_cache(maxsize=1)
+def _numbered_ends(count: int) -> Characters:
+    """Return ends of lines whose occupancy and B-factor hold the line's place, by which the order is restored."""
+    ends = np.full((count, 27), BLANK, np.uint8)
+    ends[:, [0, 1, 2, 3, 4, 5, 9, 10, 11]] = np.arange(count)[:, None] // 10 ** np.arange(8, -1, -1) % 10 + ord("0")
+    return ends
 
 
 def _require_numbers(atoms: Characters, lines: Indices) -> None:
@@ -105,11 +112,10 @@ def _require_whole(text: str, follows_models: bool) -> None:
     if any(line.startswith(CLOSING) for line in lines[last:]):
         return
     widths = [len(lines[number].rstrip()) for number in before[-20:]]
-    if lines[-1].strip() and (last == len(lines) - 2 or last == len(lines) - 1):
-        tail = lines[-1].upper()
-        is_atom = "ATOM  ".startswith(tail[:6]) or "HETATM".startswith(tail[:6])
-        if is_atom and len(tail) < min(widths, default=54):
-            raise ValueError("it is cut off in the middle of an atom's line")
+    tail = lines[-1].upper()
+    ends_in_atom = bool(tail) and tail[:4] in ("ATOM"[: len(tail)], "HETA"[: len(tail)])
+    if ends_in_atom and (len(tail) < min(widths, default=54) or ends_inside_number(lines[-20:])):
+        raise ValueError("it is cut off in the middle of an atom's line")
     if follows_models or any(line.startswith(OPENING) for line in lines):
         raise ValueError("it is cut off: no TER or END follows its last atom. If it is whole, add a line END")
 
@@ -117,7 +123,9 @@ def _require_whole(text: str, follows_models: bool) -> None:
 def _elements(atoms: Characters) -> Bytes:
     """Return the element columns. Without them, the archive's layout starts two-letter symbols further left."""
     symbols = atoms[:, 76:78].copy()
-    missing = ~_is_letter(symbols).any(axis=1) | (~_is_letter(symbols) & (symbols != BLANK)).any(axis=1)
+    letters = _is_letter(symbols)
+    sound = letters | (symbols == BLANK)
+    missing = ~((letters[:, 0] & sound[:, 1]) | (letters[:, 1] & sound[:, 0]))
     if missing.any():
         symbols[missing] = BLANK
         if (atoms[:, 12] == BLANK).mean() > 0.3:
@@ -132,7 +140,7 @@ def _chains(atoms: Characters, long_chains: bool) -> np.ndarray:
     if long_chains:
         return np.strings.strip(field(atoms, 20, 22)).astype(np.str_)
     chains, segments = as_text(atoms[:, 21]), atoms[:, 72:76]
-    if (segments == segments[0]).all():
+    if segments.tobytes() == segments[0].tobytes() * len(segments):
         return chains
     named = (atoms[:, 21] == BLANK) | (atoms[:, 21] == segments[:, 0])
     return np.where(named, np.strings.strip(field(atoms, 72, 76)).astype(np.str_), chains)

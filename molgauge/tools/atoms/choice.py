@@ -1,13 +1,13 @@
 """Which of a model's atoms are measured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from molgauge.formats.structure import Kind, Structure
 from molgauge.tools.atoms.altlocs import in_first_location
-from molgauge.tools.atoms.elements import VIRTUAL, with_elements
+from molgauge.tools.atoms.elements import is_virtual, with_elements
 from molgauge.tools.atoms.kinds import kinds_of
 from molgauge.tools.atoms.molecules import with_chain_names
 from molgauge.tools.atoms.names import is_hydrogen
@@ -34,17 +34,17 @@ class Choice:
 def chosen(model: Structure, choice: Choice) -> tuple[Structure, list[str]]:
     """Return the atoms to measure, and words for each sort that is left out."""
     model = with_elements(model)
-    first, real = in_first_location(model), model.each(lambda names: names.element != VIRTUAL)
+    first, real = in_first_location(model), ~model.each(is_virtual)
     atoms = model[first & real]
     if not len(atoms):
         raise ValueError("it has only virtual sites")
     kinds = kinds_of(atoms)
-    atoms = replace(atoms, kinds=kinds)
+    atoms = atoms.updated(kinds=kinds)
     present = np.bincount(kinds, minlength=len(Kind)) > 0
     taken = np.array([True, choice.ligands or not present[Kind.POLYMER], choice.ions, choice.water])
     left_out = [_sort(atoms, kind) for kind in Kind if present[kind] and not taken[kind]]
     kept = taken[kinds]
-    hydrogens = kept & atoms.each(is_hydrogen) & (not choice.hydrogens)
+    hydrogens = kept & (not choice.hydrogens and atoms.each(is_hydrogen))
     left_out += _counted(hydrogens.sum(), "hydrogen") + _counted((~first).sum(), "alternate location")
     left_out += _counted((first & ~real).sum(), "virtual site")
     if not (kept := kept & ~hydrogens).any():
@@ -66,7 +66,7 @@ def some_of(names: list[str]) -> str:
 
 
 def _sort(atoms: Structure, kind: Kind) -> str:
-    mine = atoms.kinds == kind
+    mine = atoms.of(kind)
     if not atoms.names[0].residue:
         return _counted(mine.sum(), f"{kind.name.lower()} atom")[0]
     starts = atoms.residue_starts[mine[atoms.residue_starts]]

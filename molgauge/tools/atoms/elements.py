@@ -17,6 +17,7 @@ VIRTUAL_SITE = re.compile(r"(LP|EP)\w*|MW\d?|DUM\w*")
 LIGHT = "CNOHSPFID"
 # Symbols that seldom begin the name of a lighter atom, as CA, CD, NE and HG do.
 PLAIN_SYMBOLS = frozenset("CL BR FE ZN MG MN SE SI LI AL CU NI PT RU IR AU AG MO".split())
+NUMBERED_NAME = re.compile(r"[CNOHS][A-Z]\d+")  # as CD1 and HG21 are
 NOBLE_GASES = "HE", "NE", "AR", "KR", "XE"
 LONGEST_BOND = 2.1  # Å, between the atoms of an organic molecule
 FEWEST_BEADS = 4  # fewer atoms with no bond among them are no evidence
@@ -29,10 +30,15 @@ def with_elements(model: Structure) -> Structure:
     if names == model.names:
         return model
     guessed = np.array([not old.element and _may_be_bead(new) for old, new in zip(model.names, names, strict=True)])
-    beads = _unbonded(model, guessed) if guessed.any() else guessed
-    return replace(
-        model, names=tuple(each._replace(element="") if bead else each for each, bead in zip(names, beads, strict=True))
-    )
+    model = replace(model, names=names)
+    if not guessed.any():
+        return model
+    beads = zip(names, _unbonded(model, guessed), strict=True)
+    return replace(model, names=tuple(each._replace(element="") if is_bead else each for each, is_bead in beads))
+
+
+def is_virtual(names: Names) -> bool:
+    return names.element == VIRTUAL
 
 
 @cache
@@ -41,12 +47,12 @@ def _with_element(names: Names) -> Names:
     if residue in MARTINI_WATERS or (MARTINI_BEAD.fullmatch(atom) and (is_monomer(residue) or names.element != "Sc")):
         return names._replace(element="")  # whatever element a converter guessed
     if names.element == "X":
-        return names._replace(element=VIRTUAL if _is_virtual(residue, atom) else "")
+        return names._replace(element=VIRTUAL if _names_virtual_site(residue, atom) else "")
     return names._replace(element=symbol(names.element) or _named_element(names, residue, atom))
 
 
 def _named_element(names: Names, residue: str, atom: str) -> str:
-    if _is_virtual(residue, atom):
+    if _names_virtual_site(residue, atom):
         return VIRTUAL
     if ion := ion_element(names):
         return ion
@@ -61,7 +67,7 @@ def _named_element(names: Names, residue: str, atom: str) -> str:
     return ""
 
 
-def _is_virtual(residue: str, atom: str) -> bool:
+def _names_virtual_site(residue: str, atom: str) -> bool:
     return bool(VIRTUAL_SITE.fullmatch(atom)) or (atom[:1] == "M" and (residue in WATERS or is_monomer(residue)))
 
 
@@ -74,7 +80,7 @@ def _labelled_by_elements(model: Structure) -> tuple[Names, ...]:
     for names in model.names:
         number = int(names.atom) if names.atom.isdecimal() else 0
         element = gemmi.Element(number).name if 0 < number < 119 else symbol(names.atom.rstrip("0123456789+-"))
-        if not element or re.fullmatch(r"SC\d", names.atom):
+        if not element or (NUMBERED_NAME.fullmatch(names.atom) and names.atom[:2] not in PLAIN_SYMBOLS):
             return ()
         named.append(names._replace(element=element))
     return tuple(named)
@@ -102,4 +108,5 @@ def _unbonded(model: Structure, suspects: Mask) -> Mask:
     atoms = suspects[model.types]
     counts = np.bincount(sorts[model.types[atoms]], minlength=len(sorts))
     bonded = np.bincount(sorts[model.types[atoms]], nearest[atoms] < LONGEST_BOND, len(sorts))
-    return suspects & ((counts >= FEWEST_BEADS) & (bonded < counts / 4))[sorts]
+    has_metal = np.bincount(sorts, [gemmi.Element(names.element).is_metal for names in model.names], len(sorts)) > 0
+    return suspects & ((counts >= FEWEST_BEADS) & (bonded < counts / 4) & ~has_metal)[sorts]

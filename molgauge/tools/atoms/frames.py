@@ -1,7 +1,7 @@
 """The chosen atoms in each frame of a file or its trajectory, a batch at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -68,12 +68,12 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
         own_frames = (frame for _, frame in run)
         frame = next(own_frames)
         # Bonds are found in the first frame, whose box is known, and not in a structure that may have lost its own.
-        atoms, others = chosen(replace(model, xyz=frame.xyz, box=None if source.ignore_box else frame.box), source)
+        atoms, others = chosen(model.updated(xyz=frame.xyz, box=None if source.ignore_box else frame.box), source)
         if not done and (others or left_out):
             yield f"took {len(atoms):,} atoms, and left out {listed(others + left_out)}"
         whole = Unwrapper(atoms, gather)
         taken = _taken(atoms, frame, own_frames, whole, source.ignore_box)
-        while some := list(islice(taken, int(np.clip(ATOMS_PER_BATCH // len(atoms), 1, FRAMES_PER_BATCH)))):
+        while some := list(islice(taken, min(ATOMS_PER_BATCH // len(atoms) + 1, FRAMES_PER_BATCH))):
             xyz, times = zip(*some, strict=True)
             yield Batch(atoms, np.array(xyz), done + np.arange(len(some)), np.array(times))
             done += len(some)

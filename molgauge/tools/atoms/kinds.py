@@ -18,7 +18,9 @@ def kinds_of(model: Structure) -> NDArray[np.int8]:
     if not model.names[0].residue:
         return _by_bonds(model)
     starts, sizes = model.residue_starts, model.residue_sizes
-    kinds = np.array([_by_names(names) for names in model.names], np.int8)[model.types[starts]]
+    kinds = np.frombuffer(bytes(map(_by_names, model.names)), np.int8)[model.types[starts]]
+    if model.declared is None and not kinds.any() and (model.hetero is None or not model.hetero.any()):
+        return np.full(len(model), Kind.POLYMER, np.int8)
     for residue in np.flatnonzero((sizes <= 5) & (kinds == Kind.LIGAND)):
         kinds[residue] = _by_formula(tuple(model.elements[starts[residue] :][: sizes[residue]].tolist()))
     solute = kinds <= Kind.LIGAND
@@ -54,9 +56,9 @@ def _linked(model: Structure, kinds: NDArray[np.int8]) -> Mask:
     if not polymer.any():
         polymer = monomer.copy()
     doubtful = (kinds <= Kind.LIGAND) & ~polymer
-    for residue in np.flatnonzero(polymer[1:] & doubtful[:-1]) + 1 if doubtful.any() else ():
-        _extend(model, polymer, doubtful, residue, -1)
-    for residue in np.flatnonzero(polymer[:-1] & doubtful[1:]):
+    for residue in np.flatnonzero(polymer[1:] & doubtful[:-1]).tolist():
+        _extend(model, polymer, doubtful, residue + 1, -1)
+    for residue in np.flatnonzero(polymer[:-1] & doubtful[1:]).tolist():
         _extend(model, polymer, doubtful, residue, 1)
     return polymer
 

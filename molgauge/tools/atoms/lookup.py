@@ -19,7 +19,7 @@ def looked_up(
     atoms: Structure, table: Table, of_element: Callable[[str], float], what: str, option: str
 ) -> tuple[Floats, str]:
     """Return each atom's number, and a note on those that the table lacks. One that has no element is an error."""
-    numbers = np.array([table(names) for names in atoms.names])
+    numbers = np.array(list(map(table, atoms.names)))
     lacking = np.isnan(numbers)
     if not lacking.any():
         return numbers[atoms.types], ""

@@ -16,7 +16,7 @@ BEAD_STRETCH = 1.5  # of the usual distance between successive beads
 
 def molecules_of(atoms: Structure) -> Indices:
     """Return each atom's molecule, counted from 0. A chain with missing residues is one molecule."""
-    polymer = atoms.kinds == Kind.POLYMER
+    polymer = atoms.of(Kind.POLYMER)
     groups = np.empty(len(atoms), np.int64)
     if polymer.any():
         chains = atoms[polymer]
@@ -46,11 +46,11 @@ def links_of(atoms: Structure) -> tuple[Indices, Indices, Mask]:
     """
     first, second, cells = covalent_bonds(atoms)
     loose = np.bincount(np.concatenate([first, second]), minlength=len(atoms)) == 0
-    polymer = atoms.kinds == Kind.POLYMER
+    polymer = atoms.of(Kind.POLYMER)
     guides, linked = _guides(atoms)
     steps = np.flatnonzero(linked & polymer[guides])
     pairs = [(guides[steps - 1], guides[steps])]
-    beads = np.flatnonzero(loose & (atoms.elements == "") & (atoms.kinds == Kind.LIGAND))
+    beads = np.flatnonzero(loose & (atoms.elements == "") & (atoms.of(Kind.LIGAND)))
     if len(beads) > 1:
         pairs.append(_bead_steps(atoms, beads))
     strays = np.flatnonzero(loose & polymer)
@@ -63,7 +63,7 @@ def links_of(atoms: Structure) -> tuple[Indices, Indices, Mask]:
 
 def ends_of(atoms: Structure, molecules: Indices) -> tuple[Indices, Indices]:
     """Return the two end atoms of each molecule: its first and last Cα or C4', or else the two most bonds apart."""
-    polymer, guides = atoms.kinds == Kind.POLYMER, _guides(atoms)[0]
+    polymer, guides = atoms.of(Kind.POLYMER), _guides(atoms)[0]
     is_guide = np.isin(np.arange(len(atoms)), guides) & atoms.each(lambda names: standard_names(names).atom in GUIDES)
     rank = np.where(polymer, is_guide, ~np.isin(atoms.elements, ("H", "D")))
     order = np.arange(len(atoms))

@@ -5,6 +5,7 @@ from functools import cache
 
 import gemmi
 
+from molgauge.formats.amino_acids import NAMES, STANDARD_NAMES
 from molgauge.formats.structure import Names
 
 
@@ -12,7 +13,7 @@ def _each(groups: dict[str, str]) -> dict[str, str]:
     return {name: meaning for meaning, names in groups.items() for name in names.split()}
 
 
-AMINO_ACIDS = frozenset("ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL".split())
+AMINO_ACIDS = frozenset(NAMES)
 NUCLEOTIDES = frozenset("A C G U T I DA DC DG DT DU DI".split())
 CAPS = frozenset("ACE NME NMA NH2 NHE".split())
 WATERS = frozenset(
@@ -24,22 +25,7 @@ ION_ELEMENTS = _each({"Na": "SOD", "K": "POT", "Cl": "CLA", "Ca": "CAL C0", "Cs"
 ION_ELEMENTS |= {"BAR": "Ba", "IOD": "I"}
 HALOGENS = "F", "Cl", "Br", "I"
 
-RESIDUE_SYNONYMS = _each(
-    {
-        "HIS": "HSD HSE HSP HID HIE HIP HISA HISB HISD HISE HISH HIS1",
-        "CYS": "CYX CYM CYS1 CYS2 CYSH",
-        "ASP": "ASH ASPH ASPP",
-        "GLU": "GLH GLUH GLUP",
-        "LYS": "LYN LYP LSN LYSH LYSN",
-        "ARG": "ARGN",
-        "ASN": "ASN1",
-        "A": "ADE",
-        "C": "CYT",
-        "G": "GUA",
-        "U": "URA",
-        "DT": "THY",
-    }
-)
+RESIDUE_SYNONYMS = STANDARD_NAMES | {"ADE": "A", "CYT": "C", "GUA": "G", "URA": "U", "THY": "DT"}
 AMINO_ATOM_SYNONYMS = _each({"O": "OT1 OC1 O1 1OCT", "OXT": "OT2 OC2 O2 OT 2OCT"})
 NUCLEIC_ATOM_SYNONYMS = {"O1P": "OP1", "O2P": "OP2", "O3P": "OP3", "C5M": "C7"}
 MAIN_CHAIN = frozenset("N CA C O OXT P OP1 OP2 OP3 O5' C5' C4' O4' C3' O3' C2' C1' BB".split())
@@ -53,8 +39,6 @@ def standard_residue(name: str) -> str:
     ['HIS', 'ALA', 'DA', 'U', 'HEM']
     """
     name = name.upper()
-    if len(name) == 4 and name[0] in "NC" and (inner := RESIDUE_SYNONYMS.get(name[1:], name[1:])) in AMINO_ACIDS:
-        return inner
     if found := re.fullmatch(r"(?:R?([ACGU])|(D[ACGT]))[35N]?", name):
         return found[1] or found[2]
     return RESIDUE_SYNONYMS.get(name, name)
@@ -75,6 +59,11 @@ def is_monomer(residue: str) -> bool:
     """Return whether a residue is a known amino acid or nucleotide, modified or not."""
     known = gemmi.find_tabulated_residue(standard_residue(residue))
     return known.is_amino_acid() or known.is_nucleic_acid() or standard_residue(residue) in NUCLEOTIDES
+
+
+@cache
+def is_main_chain(names: Names) -> bool:
+    return standard_names(names).atom in MAIN_CHAIN
 
 
 def is_hydrogen(names: Names) -> bool:

@@ -49,7 +49,7 @@ class Unwrapper:
     @cached_property
     def _is_one_chain(self) -> bool:
         """Then a frame with no jump between successive atoms is whole, and the bonds need not be found."""
-        return bool(np.all(self._atoms.kinds == Kind.POLYMER)) and not self._molecules.any()
+        return bool(np.all(self._atoms.of(Kind.POLYMER))) and not self._molecules.any()
 
     @cached_property
     def _needs_gathering(self) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from molgauge.formats.structure import Kind, Mask, Structure
-from molgauge.tools.atoms.names import MAIN_CHAIN, is_hydrogen, standard_names
+from molgauge.tools.atoms.names import is_hydrogen, is_main_chain, standard_names
 
 Selection = Callable[[Structure], Mask]
 
@@ -17,14 +17,14 @@ NAME_FIELDS = {"resn": 0, "name": 1, "symbol": 2, "elem": 2}  # their places in 
 
 
 def main_chain(atoms: Structure) -> Mask:
-    return atoms.each(lambda names: standard_names(names).atom in MAIN_CHAIN) & (atoms.kinds == Kind.POLYMER)
+    return atoms.each(is_main_chain) & (atoms.of(Kind.POLYMER))
 
 
 CLASSES: dict[str, Selection] = {
     "all": lambda atoms: np.ones(len(atoms), bool),
-    **{kind.name.lower(): lambda atoms, kind=kind: atoms.kinds == kind for kind in Kind},  # type: ignore[misc]
+    **{kind.name.lower(): partial(Structure.of, kind=kind) for kind in Kind},
     "backbone": main_chain,
-    "sidechain": lambda atoms: (atoms.kinds == Kind.POLYMER) & ~main_chain(atoms),
+    "sidechain": lambda atoms: (atoms.of(Kind.POLYMER)) & ~main_chain(atoms),
     "hydrogen": lambda atoms: atoms.each(is_hydrogen),
 }
 

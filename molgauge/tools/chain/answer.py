@@ -17,7 +17,7 @@ from molgauge.tools.atoms.molecules import ends_of, molecules_of
 from molgauge.tools.atoms.rows import Columns, block
 
 Compute = Callable[[Floats, Floats], float]
-HAVE_FRAMES = "xyz", "gro"  # where PDB and mmCIF have models
+HAVE_FRAMES = ".xyz", ".gro"  # where PDB and mmCIF have models
 
 
 @dataclass(frozen=True, kw_only=True)

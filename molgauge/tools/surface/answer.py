@@ -1,7 +1,6 @@
 """`molgauge run sasa`, for one file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -67,7 +66,7 @@ class _Measurer:
         return self._tabler(batch.columns() if self._options.has_frames else {}, areas, further)
 
     def write(self, path: Path) -> None:
-        write_structure(path, replace(self.atoms, xyz=self._first), self._sum / self._count)
+        write_structure(path, self.atoms.updated(xyz=self._first), self._sum / self._count)
 
     def _buried(self, frames: Floats, areas: Floats) -> Floats:
         """Return what each atom loses when the two groups, without any other chain, come together."""
@@ -89,7 +88,7 @@ def _require_no_trace(atoms: Structure) -> None:
     starts = atoms.residue_starts
     if not (lone := atoms.residue_sizes == 1).any():
         return
-    polymer = (atoms.kinds == Kind.POLYMER)[starts]
+    polymer = atoms.of(Kind.POLYMER)[starts]
     bare = lone & polymer & np.isin(atoms.atom_names[starts], ("CA", "P")) & (atoms.elements[starts] != "")
     for chain in dict.fromkeys(atoms.chains[starts[bare]].tolist()):
         mine = polymer & (atoms.chains[starts] == chain)

@@ -40,7 +40,7 @@ class Tabler:
         if options.per == "residue":
             self._references = np.full((len(self._rows.firsts), 2), np.nan)
             if table is not None and not hydrogens.any():
-                known = (atoms.kinds == Kind.POLYMER)[self._rows.firsts] & ~np.isnan(polar[self._rows.firsts])
+                known = atoms.of(Kind.POLYMER)[self._rows.firsts] & ~np.isnan(polar[self._rows.firsts])
                 if known.any():
                     names = self._rows.labels["residue"][known].tolist()
                     self._references[known] = references_for(names, table, options.probe)
