@@ -1,7 +1,7 @@
 """Time whole programs, from a folder of structures to their areas, on all cores: python -m scripts.measure_files FOLDER
 
-Needs FreeSASA's `freesasa` on PATH, and the peers. FreeSASA's program reads no gzip, so all read a plain copy. RustSASA's
-Python package has no folder mode, so its function for one file runs in a pool of processes.
+Needs the peers, and FreeSASA's program on PATH. That reads no gzip, so all read a plain copy. RustSASA's Python package
+has no folder mode, so its function for one file runs in a pool of processes.
 """
 
 import gzip
