@@ -77,4 +77,4 @@ def test_the_command_in_the_card_resumes_and_scores_the_test(trained):
 def test_a_wrong_call_is_refused_before_any_work(structures, tmp_path, call, message):
     with pytest.raises(molgauge.UsageError, match=message):
         molgauge.train(**{"model": "calpha", "data": structures, "out": tmp_path / "out"} | call)
-    assert not (tmp_path / "out").exists()
+    assert not (tmp_path / "out" / "corpus").exists()

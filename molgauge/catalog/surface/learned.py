@@ -48,7 +48,8 @@ def _train(
     chosen = kind(**{name: _setting(name, value, defaults) for name, value in training.settings.items()})
     plan = trainer.Plan(training.epochs, training.minutes, training.seed, training.bfloat16)
     trainer.require_device(training.device)
-    labelled = corpus.prepared(training.data, out / "corpus", training.groups, progress)
+    with trainer.occupied(out):  # or it could replace the corpus of a training that is running
+        labelled = corpus.prepared(training.data, out / "corpus", training.groups, progress)
     for name, reason in labelled.skipped.items():
         note(f"skipped {name}: {reason}")
     split = labelled.split(training.split_seed)

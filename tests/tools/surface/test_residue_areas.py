@@ -6,6 +6,7 @@ import pytest
 import molgauge
 from molgauge.catalog.surface.residues import traces
 from molgauge.formats.proteins import bundled_proteins
+from molgauge.tools.surface.learning.examples import Example
 from molgauge.tools.surface.residue_areas import ResidueOptions, answer
 from tests.structure_files import pdb_text
 
@@ -51,4 +52,6 @@ def test_files_are_judged_by_their_own_exact_areas(project, tmp_path):
     (tmp_path / "cut.pdb").write_text(pdb_text(PROTEIN, slice(500)))
     record = molgauge.check("residue-sasa", "cpu", inputs=tmp_path / "cut.pdb", input_only=True)
     assert record.passed, molgauge.summary(record)
-    assert 3 < record.implementations[0]["files"]["mean_error"] < 11
+    xyz, types, exact = Example.of_protein(PROTEIN).part(np.arange(len(PROTEIN.xyz)) < 500).trace()
+    error = np.abs(molgauge.get("residue-sasa")(xyz, types) - exact).mean()
+    assert record.implementations[0]["files"]["mean_error"] == pytest.approx(error, 1e-4)

@@ -1,6 +1,6 @@
 """The method `residue-sasa`: each residue's area, from a Cα trace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -26,9 +26,12 @@ def _moved(rng: Generator, domain: Domain, ca_xyz: Floats, residue_types: Indice
     return placed(domain, turned(rng, ca_xyz) + rng.uniform(-20, 20, 3)), residue_types.copy()
 
 
-def _drawn(rng: Generator, domain: Domain, stock: Sequence[Trace], count: int) -> Iterator[Args]:
-    for chosen in rng.permutation(len(stock))[:count]:
-        yield _moved(rng, domain, *stock[chosen][:2])
+def _kind(name: str, stock: Callable[[], Sequence[Trace]], count: int, tags: Tag) -> InputKind:
+    def draw(rng: Generator, domain: Domain) -> Iterator[Args]:
+        for chosen in rng.permutation(len(stock()))[:count]:
+            yield _moved(rng, domain, *stock()[chosen][:2])
+
+    return InputKind(name, draw, tags | Tag.REALISTIC)
 
 
 def _variations(rng: Generator, domain: Domain, ca_xyz: Floats, residue_types: Indices) -> Iterator[tuple[str, Args]]:
@@ -37,13 +40,12 @@ def _variations(rng: Generator, domain: Domain, ca_xyz: Floats, residue_types: I
     yield "the chain swollen by 1%", (placed(domain, 1.01 * ca_xyz), residue_types)
 
 
-REAL = Tag.REALISTIC
 KINDS = (
-    InputKind("a protein", lambda *how: _drawn(*how, traces.chains(), 4), Tag.TYPICAL | REAL),
-    InputKind("a protein with gaps", lambda *how: _drawn(*how, traces.broken(), 2), Tag.TYPICAL | REAL),
-    InputKind("a short peptide", lambda *how: _drawn(*how, traces.peptides(), 5), Tag.EDGE | REAL),
-    InputKind("several chains", lambda *how: _drawn(*how, [traces.packed(1_000)], 1), Tag.COSTLY | Tag.RACY | REAL),
-    InputKind("a large complex", lambda *how: _drawn(*how, [traces.packed(5_000)], 1), Tag.COSTLY | REAL),
+    _kind("a protein", traces.chains, 4, Tag.TYPICAL),
+    _kind("a protein with gaps", traces.broken, 2, Tag.TYPICAL),
+    _kind("a short peptide", traces.peptides, 5, Tag.EDGE),
+    _kind("several chains", lambda: [traces.packed(1_000)], 1, Tag.COSTLY | Tag.RACY),
+    _kind("a large complex", lambda: [traces.packed(5_000)], 1, Tag.COSTLY),
 )
 
 residue_sasa = Method(

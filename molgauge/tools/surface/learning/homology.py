@@ -99,7 +99,7 @@ def _join_relatives(
     text: Codes,
     starts: Indices,
     table: Indices,
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: tuple[NDArray[np.int32], Indices, Indices, NDArray[np.int32]],
     bars: tuple[float, float, NDArray[np.float64]],
     tried: Indices,
     family: Indices,

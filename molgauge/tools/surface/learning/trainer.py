@@ -73,7 +73,7 @@ def train(
     data = {**sides, "grouping": split.train.grouping, "digest": split.train.digest}
     task = {"model": model.name, **asdict(model), **asdict(plan), "data": data}
     task = json.loads(json.dumps(task))  # as a checkpoint gives it back
-    with _occupied(out), torch.random.fork_rng(devices=[device] if device != "cpu" else []):
+    with occupied(out), torch.random.fork_rng(devices=[device] if device != "cpu" else []):
         run = _Run(model, split, out, plan, task, {"command": command, "device": device}, progress)
         run.finish()
         weights = read_weights(out)
@@ -260,7 +260,7 @@ def _publish(model: Model, weights: Weights, out: Path) -> None:
 
 
 @contextmanager
-def _occupied(out: Path) -> Iterator[None]:
+def occupied(out: Path) -> Iterator[None]:
     out.mkdir(parents=True, exist_ok=True)
     with (out / ".lock").open("w") as lock:
         try:

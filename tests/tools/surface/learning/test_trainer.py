@@ -109,7 +109,7 @@ def test_one_training_never_overwrites_another(split, trained, tmp_path):
     (tmp_path / "weights.npz").write_bytes(before)
     with pytest.raises(ValueError, match="no checkpoint"):
         train(Toy(), split, tmp_path, PLAN)
-    with trainer._occupied(trained), pytest.raises(ValueError, match="another training is running"):
+    with trainer.occupied(trained), pytest.raises(ValueError, match="another training is running"):
         train(Toy(), split, trained, PLAN)
 
 
