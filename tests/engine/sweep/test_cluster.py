@@ -71,9 +71,10 @@ def test_run_survives_a_killed_worker_and_resumes_after_a_lost_scheduler(folder,
 
         Path("go").unlink()
         folder.log.unlink()
+        folder.fill(300, crash=20, wait=299)  # the last file goes out only after most answers have come back
         running = threads.submit(folder.rows, "d", per="total", scheduler=cluster.address)
         try:
-            folder.wait_for(200)
+            folder.wait_for(299)
             cluster.processes[0].kill()
             with pytest.raises(UsageError, match="was lost"):
                 running.result(timeout=120)

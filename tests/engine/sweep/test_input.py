@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -119,6 +120,7 @@ def test_files_that_cannot_be_checked_are_a_wrong_call(folder):
         checked(RIGHT)
 
 
+@pytest.mark.slow
 def test_bench_times_the_good_files(folder):
     folder.fill(1)
     folder.project.write("d/empty.pts", "")
@@ -135,8 +137,6 @@ def test_of_many_files_bench_takes_a_few_of_all_sizes(folder):
 
 
 def test_every_method_can_be_sent_to_a_worker():
-    import pickle
-
     for method in catalog.methods():
         copy = pickle.loads(pickled(method))
         assert copy.size(*copy.example()) == method.size(*method.example())

@@ -53,7 +53,9 @@ def test_a_run_goes_on_without_a_journal_that_another_has(tmp_path):
         assert b"".join(first.outcome(SOURCES[2]).chunks()) == b"2.pts"
 
 
-@pytest.mark.parametrize("changed", ["nothing", "helper.py", "weight", "shift"])
+@pytest.mark.parametrize(
+    "changed", ["nothing", "helper.py", *(pytest.param(name, marks=pytest.mark.slow) for name in ("weight", "shift"))]
+)
 def test_an_edit_to_anything_behind_the_answers_starts_afresh(folder, monkeypatch, changed):
     folder.fill(4)
     texts = {"helper.py": "SCALE = 1", "weight": "1", "shift": "0"}
