@@ -1,16 +1,24 @@
 """A user's table of one number for each sort of atom: radii, masses or solvation parameters."""
 
+import csv
 import math
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from molgauge.formats.text import opened
 
 ANY = "*"
-KEYS = {"residue": "residue resname res residue_name", "atom": "atom name atom_name bead", "element": "element symbol"}
-CELL = re.compile(r'"([^"]*)"|([^\s,;"]+)')
-DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+TITLES = {
+    "residue": "RESIDUE RESNAME RESN RES RESIDUE_NAME",
+    "atom": "ATOM NAME ATOM_NAME BEAD",
+    "element": "ELEMENT SYMBOL",
+    "number": "RADIUS RADII R MASS SIGMA VALUE",
+}
+ROLES = {title: role for role, titles in TITLES.items() for title in titles.split()}
+
+Row = tuple[int, list[str]]  # a line's number and its cells
+Entry = tuple[int, str, str, str]  # a line's number, the residue, the name and the number
 
 
 @dataclass(frozen=True)
@@ -18,63 +26,90 @@ class Values:
     """Numbers by (residue, atom name), in upper case. The residue may be `ANY`."""
 
     numbers: dict[tuple[str, str], float]
-    by_name: bool = True  # false if the header says that the names are elements
+    by_name: bool  # false if the header says that the names are elements
 
 
 def read_values(path: Path) -> Values:
-    """Read rows of `[RESIDUE] NAME NUMBER`, under any title and header, or a FreeSASA configuration."""
+    """Read rows of `[RESIDUE] NAME NUMBER`, or the columns that a header names, or a FreeSASA configuration."""
     try:
         with opened(path) as stream:
-            rows = [(number, cells) for number, line in enumerate(stream, 1) if (cells := _cells(line))]
-        return _values(_from_freesasa(rows) if any(cells == ["TYPES:"] for _, cells in rows) else rows)
-    except (ValueError, OSError) as error:
+            return _values([(number, cells) for number, line in enumerate(stream, 1) if any(cells := _cells(line))])
+    except (ValueError, OSError, csv.Error) as error:
         raise ValueError(f"the table {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _cells(line: str) -> list[str]:
-    line = line.partition("#")[0]
-    if ";" in line or "\t" in line or ("," in line and re.fullmatch(r"[^,]*\s-?\d+,\d+\s*", line)):
-        line = DECIMAL_COMMA.sub(".", line)
-    cells = (quoted.replace(",", ".").strip() or bare for quoted, bare in CELL.findall(line.upper()))
-    return list(filter(None, cells))
+    line = line.partition("#")[0].upper().strip(" \n")
+    separator = next((each for each in ";\t," if each in line), None)
+    if separator is None or (separator == "," and len(line.partition(",")[0].split()) > 1 and '"' not in line):
+        return line.split()
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _values(rows: list[tuple[int, list[str]]]) -> Values:
-    roles = {word.upper(): role for role, words in KEYS.items() for word in words.split()}
-    is_data = [_number(cells[-1]) is not None and len(cells) in (2, 3) for _, cells in rows]
-    header = next((place for place, (_, cells) in enumerate(rows) if cells[0] in roles and not is_data[place]), None)
-    if not any(is_data):
-        raise ValueError("it has no rows of NAME NUMBER, or RESIDUE NAME NUMBER")
-    named = [] if header is None else [roles[cell] for cell in rows[header][1] if cell in roles]
+def _values(rows: list[Row]) -> Values:
+    header = next((place for place, (_, cells) in enumerate(rows) if {"number"} < {*_roles(cells)} - {""}), None)
+    roles = [] if header is None else _roles(rows[header][1])
+    if any(cells == ["TYPES:"] for _, cells in rows):
+        entries = _of_freesasa(rows)
+    else:
+        entries = _in_order(rows) if header is None else _by_header(rows[header:], roles)
     numbers: dict[tuple[str, str], float] = {}
-    for line, cells in rows[is_data.index(True) if header is None else header + 1 :]:
-        number, keys = _number(cells[-1]), cells[:-1]
-        if header is not None and cells == rows[header][1]:
-            continue
-        if number is None or len(keys) not in (1, 2):
-            raise ValueError(f"line {line} is not NAME NUMBER, or RESIDUE NAME NUMBER")
-        residue, name = [ANY, *(keys[::-1] if named[1:] == ["residue"] else keys)][-2:]
-        if numbers.setdefault((ANY if residue == "ANY" else residue, name), number) != number:
-            raise ValueError(f"line {line} gives {' '.join(keys)} a second, different number")
-    return Values(numbers, by_name=named != ["element"])
+    for line, residue, name, cell in entries:
+        if (number := _number(cell)) is None or not name:
+            raise ValueError(f"line {line} has {f'{cell!r} for a number' if name else 'no name'}")
+        if numbers.setdefault((ANY if residue in ("", "ANY") else residue, name), number) != number:
+            raise ValueError(f"line {line} gives {name} a second, different number")
+    if not numbers:
+        raise ValueError("it has no rows of NAME NUMBER, or RESIDUE NAME NUMBER")
+    return Values(numbers, by_name="atom" in roles or "element" not in roles)
 
 
-def _from_freesasa(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
-    section, types, atoms = "", {}, []
+def _roles(cells: list[str]) -> list[str]:
+    """A title may have a unit after it, as in "radius (Å)"."""
+    titles = (cell.replace("(", " ").split() for cell in cells)
+    return [ROLES.get("_".join(words)) or ROLES.get("".join(words[:1]), "") for words in titles]
+
+
+def _by_header(rows: list[Row], roles: list[str]) -> Iterator[Entry]:
+    if roles.count("number") > 1:
+        raise ValueError(f"line {rows[0][0]} names more than one column of numbers: keep the one that is meant")
     for line, cells in rows:
-        if cells[0].endswith(":"):
-            section = cells[0]
-        elif section == "TYPES:" and len(cells) > 1:
-            types[cells[0]] = cells[1]
+        if cells != rows[0][1]:
+            found = dict(zip(roles, cells, strict=False)) if len(cells) <= len(roles) or not cells[len(roles)] else {}
+            if "number" not in found:
+                raise ValueError(f"line {line} does not have the header's columns")
+            yield line, found.get("residue", ""), found.get("atom") or found.get("element", ""), found["number"]
+
+
+def _in_order(rows: list[Row]) -> Iterator[Entry]:
+    """Pass over a title, and a header in other words."""
+    has_begun = False
+    for line, cells in rows:
+        *names, number = filter(None, cells)
+        if len(names) in (1, 2) and (has_begun or _number(number) is not None):
+            has_begun = True
+            yield line, "".join(names[:-1]), names[-1], number
+        elif has_begun:
+            raise ValueError(f"line {line} is not NAME NUMBER, or RESIDUE NAME NUMBER")
+
+
+def _of_freesasa(rows: list[Row]) -> Iterator[Entry]:
+    section, types = "", {}
+    for line, cells in rows:
+        words = " ".join(cells).split()
+        if words[0].endswith(":"):
+            section = words[0]
+        elif section == "TYPES:" and len(words) > 1:
+            types[words[0]] = words[1]
         elif section == "ATOMS:":
-            if cells[-1] not in types:
-                raise ValueError(f"line {line} has the type {cells[-1]}, which is not under types:")
-            atoms.append((line, [*cells[:-1], types[cells[-1]]]))
-    return atoms
+            if len(words) != 3 or words[2] not in types:
+                raise ValueError(f"line {line} is not RESIDUE NAME TYPE, with a type from under types:")
+            yield line, words[0], words[1], types[words[2]]
 
 
 def _number(cell: str) -> float | None:
     try:
-        return float(cell) if math.isfinite(float(cell)) else None
+        number = float(cell.replace(",", "."))
     except ValueError:
         return None
+    return number if math.isfinite(number) else None

@@ -82,10 +82,11 @@ def test_a_coordinate_that_is_not_finite_is_named(tmp_path, suffix, value):
             pdb(PEPTIDE).replace(f"{PEPTIDE[2].xyz[1]:8.3f}", "********", 1),
             r"line 3 has '\*+' for a coordinate",
         ),
+        ("a.pdb", pdb(PEPTIDE).replace("\nATOM", "\n  ATOM", 1), "line 2 has something before"),
         ("a.txt", pdb(PEPTIDE), "its name ends in none of"),
         ("a.xtc", "x", "--trajectory"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_damage_is_named(tmp_path, name, data, reason):
     with pytest.raises(ValueError, match=reason):

@@ -1,5 +1,6 @@
 """mmCIF files, through gemmi."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TextIO
@@ -12,6 +13,7 @@ from molgauge.formats.structures.columns import as_text, field, structure
 from molgauge.formats.text import Piece
 
 SITE = "_atom_site."
+PLACE = re.compile(r"^string:(\d+):\d+\(\d+\)")  # in gemmi's messages
 MODEL = f"{SITE}pdbx_pdb_model_num"
 OPTIONAL = "id", "type_symbol", "label_alt_id", "label_asym_id", "occupancy", "B_iso_or_equiv"  # gemmi wants them
 EXPERIMENTAL = "_exptl.method", "_atom_sites.fract_transf_matrix[1][1]"
@@ -54,7 +56,7 @@ def parse(piece: Piece) -> Iterator[Structure]:
     except StopIteration:
         raise ValueError(f"it has no table of atoms ({SITE}Cartn_x)") from None
     except (RuntimeError, ValueError) as error:
-        reason = " ".join(str(error).removeprefix("string:").split())
+        reason = " ".join(PLACE.sub(r"line \1", str(error)).split())
         raise ValueError(f"it is cut off, or no sound mmCIF: {reason}") from None
     if not len(flat.pos):
         raise ValueError("its table of atoms lacks the names of atoms or residues, or the residues' numbers")

@@ -16,8 +16,11 @@ from molgauge.formats.structure import Indices, Mask, Structure
 from molgauge.formats.structures.columns import BLANK, Bytes, Characters, as_text, characters, field, numbers, structure
 from molgauge.formats.text import Piece, ends_inside_number
 
+NEWLINE = "\n"
 CHUNK = 2**18
-MODEL_END = re.compile(r"\n(?:END(?:MDL)?(?![A-Z_])[^\n]*|(?=MODEL ))")
+MODEL_END = re.compile(
+    r"\n(?:END(?:MDL)?(?![A-Z_])[^\n]*|(?=MODEL )|(?P<hidden>[^A-Za-z#\n]\S{0,8} *(?:ATOM|HETATM) *\d))"
+)
 ATOM = re.compile(r"\n(?:ATOM|HETATM)", re.IGNORECASE)
 CLOSING = "TER", "END", "CONECT", "MASTER"
 OPENING = "HEADER", "SEQRES", "MODEL"  # a file that has one of these closes its atoms too
@@ -31,8 +34,11 @@ def pieces(stream: TextIO) -> Iterator[Piece]:
     while chunk := stream.read(CHUNK):
         block, start = parts.pop() + chunk + stream.readline(), 0
         for end in MODEL_END.finditer(block):
-            text = "".join([header, *parts, block[start : end.end() - (end[0] == "\n")]])
-            header, parts, start = text, [], end.end() - (end[0] == "\n")
+            stop = end.end() - (end[0] == NEWLINE)
+            text = "".join([header, *parts, block[start:stop]])
+            if end["hidden"]:
+                raise ValueError(f"line {line + text.count(NEWLINE)} has something before its ATOM or HETATM")
+            header, parts, start = text, [], stop
             if ATOM.search(text):
                 yield Piece(text, line)
                 header, line, found = "", line + text.count("\n"), True

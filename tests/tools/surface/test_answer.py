@@ -127,7 +127,8 @@ def test_a_pqr_files_radii_are_used_on_request(tmp_path, peptide):
 @pytest.mark.parametrize(
     "text",
     [
-        "C 2\nN 1\nGLY CA 2.5",
+        "C 2\nN 1\nGLY CA 2,5",
+        "Radius (Å)\tnote\tAtom name\tResidue\n2\tmy own\tC\t\n1\t\tN\t*\n2.5\t7\tCA\tGLY\n",
         "My radii 2\n\nresidue,atom,radius\n*,C,2\n,n,1.0\n\nGly,CA,2.5\n",
         '\ufeff"residue";"atom";"radius"\r\n"*";"C";2,0\r\n;;\r\nANY;N;1\r\nGLY;CA;2,5\r\n',
         "name: mine\ntypes:\nA 2.0 apolar\nB 1.0 polar # so\nG 2.5 apolar\natoms:\nANY C A\nANY N B\nGLY CA G\n",
