@@ -16,7 +16,11 @@ from molgauge.declare.record import Record
 from scripts.tiling import MILLION, tiled
 
 ROOT = Path(__file__).parents[1]
-TESTS = "tests/implementations/surface/cuda/on_device.py", "tests/engine/on_gpu.py"
+TESTS = (
+    "tests/implementations/surface/cuda/on_device.py",
+    "tests/engine/on_gpu.py",
+    "tests/implementations/surface/neural/on_gpu.py",
+)
 TARGET_ATOMS_A_SECOND, TARGET_OVER_CPU = 30e6, 50
 SECONDS_FOR_CHECKS = 270  # so that one that stalls does not cost the benchmarks
 
@@ -46,9 +50,11 @@ def checks(methods: list[Method], folder: Path) -> bool:
 
 def benchmark(method: Method, folder: Path) -> Record:
     inputs = method.workload_inputs()
+    names = on_gpu(method)
     if method.name == "sasa":
+        names.append("neural")  # beside `neural-cuda`
         inputs["million"] = tiled(max(inputs.values(), key=lambda args: len(args[0])), MILLION)
-    record = molgauge.bench(method.name, *on_gpu(method), inputs=inputs)
+    record = molgauge.bench(method.name, *names, inputs=inputs)
     record.save(folder / f"bench-{method.name}.json")
     print(molgauge.summary(record), end="\n\n", flush=True)
     return record

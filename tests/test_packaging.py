@@ -12,7 +12,7 @@ import pytest
 from tests.machines import Machine, copy_of_this_repository, git
 
 ROOT = Path(__file__).parents[1]
-ABSENT_FROM_A_PLAIN_INSTALL = "biotite freesasa gemmi hypothesis mdtraj rust_sasa_python voronotalt zsasa"
+ABSENT_FROM_A_PLAIN_INSTALL = "biotite freesasa gemmi hypothesis mdtraj rust_sasa_python torch voronotalt zsasa"
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +48,7 @@ molgauge.cli.main()
     output = run(sys.executable, "-c", code, "bench", "sasa", cwd=site, env={**os.environ, "PYTHONPATH": ""})
     assert sorted(re.findall(r"(?m)^ +[12]  (\S+)", output)) == ["cpu"] * 3 + ["cpu-points"] * 3
     assert "zsasa did not run: not installed: pip install zsasa" in output
+    assert "neural did not run: not installed: pip install torch" in output
 
 
 def test_from_an_empty_folder_init_passes_and_a_broken_starter_fails_with_a_case_that_replays(wheel, tmp_path):

@@ -4,7 +4,16 @@ from molgauge.catalog.surface.learned import learned
 
 _LEARNING, _RUNNING = "molgauge.tools.surface.learning", "molgauge.implementations.surface"
 
-SASA = ()
+SASA = (
+    learned(
+        "neural",
+        "The shipped all-atom model: learned directions, with a learned soft edge",
+        f"{_LEARNING}.neural:Neural",
+        f"{_RUNNING}.neural:areas",
+        requires="torch",
+        distribution="torch",
+    ),
+)
 RESIDUE_SASA = (
     learned(
         "calpha",

@@ -18,6 +18,7 @@ from molgauge.formats.proteins import bundled_proteins
 from molgauge.reference.surface import exact
 
 POINTS, POINTS_32, SLICES = Accuracy("points", 960), Accuracy("points", 960, float32=True), Accuracy("slices", 20)
+LEARNED = Accuracy("tolerance", 0.1)  # Å²
 
 
 def _plain(name: str, module: str, accuracy: Accuracy) -> Implementation:
@@ -27,6 +28,11 @@ def _plain(name: str, module: str, accuracy: Accuracy) -> Implementation:
 def on_gpu(name: str, function: str, accuracy: Accuracy | None = None) -> Implementation:
     target = f"molgauge.implementations.surface.cuda:{function}"
     return Implementation(name, target, accuracy or Accuracy(), role="tuned", device="cuda")
+
+
+def _neural(name: str, function: str, device: str) -> Implementation:
+    target = f"molgauge.implementations.surface.neural:{function}"
+    return Implementation(name, target, LEARNED, role="tuned", requires="torch", distribution="torch", device=device)
 
 
 def _peer(name: str, accuracy: Accuracy, *package: str) -> Implementation:
@@ -59,6 +65,8 @@ sasa = Method(
         Implementation("cpu-points", "molgauge.implementations.surface.cpu.points:areas", POINTS, role="tuned"),
         on_gpu("cuda", "areas"),
         on_gpu("cuda-points", "point_areas", POINTS),
+        _neural("neural", "areas", "cpu"),
+        _neural("neural-cuda", "cuda_areas", "cuda"),
         _plain("reference", "exact", Accuracy()),
         _plain("shrake-rupley", "shrake_rupley", POINTS),
         _plain("lee-richards", "lee_richards", SLICES),

@@ -10,7 +10,12 @@ from molgauge.engine.examination import Examination
 from molgauge.engine.worker import Mishap
 
 METHODS = {method.name: method for method in catalog.methods()}
-ON_GPU = [(method, each) for method in METHODS.values() for each in method.implementations if each.device == "cuda"]
+ON_GPU = [
+    (method, each)
+    for method in METHODS.values()
+    for each in method.implementations
+    if each.device == "cuda" and each.requires != "torch"
+]
 
 each_implementation = pytest.mark.parametrize(
     ("method", "implementation"), ON_GPU, ids=[f"{method.name}-{each.name}" for method, each in ON_GPU]

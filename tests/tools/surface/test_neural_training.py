@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from molgauge.formats.weights import SHIPPED, read_weights
+from molgauge.tools.surface.learning.corpus import Split, bundled_corpus
+
+torch = pytest.importorskip("torch")
+
+from molgauge.implementations.surface import neural  # noqa: E402
+from molgauge.tools.surface.learning.neural import Neural  # noqa: E402
+from molgauge.tools.surface.learning.scoring import score  # noqa: E402
+from molgauge.tools.surface.learning.trainer import Plan, train  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def split():
+    return Split(*(bundled_corpus().subset(rows) for rows in (range(6), [6], [7])))
+
+
+@pytest.mark.parametrize("bfloat16", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_short_training_learns_and_its_folder_gives_areas(tmp_path, split, bfloat16):
+    model = Neural(directions=32, width=8)
+    weights = train(model, split, tmp_path, Plan(epochs=8, validations=1, bfloat16=bfloat16))
+    error = weights.about["validation"]["mae"]
+    assert error < score(model, model.network(), split.validation)["mae"] / 2
+    example = split.validation[0]
+    found = neural.areas(example.xyz, example.radii, 1.4, weights=tmp_path)
+    assert np.abs(found - example.areas).mean() == pytest.approx(error)
+
+
+def test_structures_with_no_backbone_are_learned_from_as_they_are(split):
+    side_chains = split.train[0].part(split.train[0].atom_names != "CA")
+    batches = Neural().batches([side_chains] * 12, np.random.default_rng(0))
+    assert sum(len(batch["areas"]) for batch in batches) == 12 * len(side_chains.xyz)
+
+
+def test_the_shipped_weights_have_the_default_settings():
+    assert Neural.load(SHIPPED / "neural.npz")[0] == Neural()
+    assert "test" in read_weights(SHIPPED / "neural.npz").about
