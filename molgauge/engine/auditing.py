@@ -14,6 +14,7 @@ from molgauge.declare.judge import Measurement, Objection
 from molgauge.declare.law import Law
 from molgauge.declare.method import Method
 from molgauge.declare.record import Json
+from molgauge.engine.candidate import Candidate
 from molgauge.engine.cases import GUARD_FOR
 from molgauge.engine.reading import read_input
 from molgauge.engine.stand_in import StandIn
@@ -55,7 +56,7 @@ class Auditing:
         except OutsideLimitsError as error:
             return {"status": "left out", "reason": str(error)}
         except Mishap as mishap:
-            return self._of_mishap(implementation, mishap, args)
+            return self._of_mishap(stand_in.candidate, mishap, args)
         standard = truth if method.answer == "unique" else method.standard(*args)
         agreement = Measurement(args, truth if standard is None else standard, answer)
         finding = {"status": "held"} | ({} if standard is None else _errors(agreement))
@@ -67,13 +68,13 @@ class Auditing:
                     return finding | failure | (_worst(objection) if law is generic.agreement else {})
         return finding
 
-    def _of_mishap(self, implementation: Implementation, mishap: Mishap, args: Args) -> Json:
+    def _of_mishap(self, candidate: Candidate, mishap: Mishap, args: Args) -> Json:
         if mishap.manner == "usage":
             raise UsageError(mishap.summary)
-        if mishap.manner == "refusal" and not implementation.is_ours and self.method.degenerate(*args):
+        if mishap.manner == "refusal" and candidate.may_refuse(args):
             return {"status": "refused"}
         law = GUARD_FOR.get(mishap.manner, generic.answers).name
-        if law in implementation.waive:
+        if law in candidate.implementation.waive:
             return {"status": "left out", "reason": f"it broke {law}, which is waived"}
         cause = {"manner": mishap.manner, "reason": f"it {mishap.summary}", "detail": mishap.detail}
         return {"status": "failed", "law": law} | cause

@@ -112,6 +112,10 @@ class Candidate:
         used, self._used = self._used, set()
         return used
 
+    def may_refuse(self, args: Args) -> bool:
+        """Whether refusing a file or a timed input is no fault. Our learned models refuse what they were not taught."""
+        return self.domain.realistic_only if self.implementation.is_ours else self.method.degenerate(*args)
+
     def pause(self) -> None:
         if self._worker is not None:
             self._worker.pause()

@@ -117,7 +117,7 @@ def turn(
     lane: Lane, args: Args, disguises: Sequence[Changed], watch_memory: bool = False, judged: bool = True
 ) -> float:
     """Return the median time of a call on these forms of one input, or 0 if the lane has stopped."""
-    candidate, method = lane.candidate, lane.candidate.method
+    candidate = lane.candidate
     try:
         candidate.require_within_limits(args)
         timings = candidate.timed([disguise.args for disguise in disguises], watch_memory)
@@ -126,7 +126,7 @@ def turn(
         return 0.0
     except Mishap as mishap:
         lane.stopped = f"it {mishap.summary}"
-        refused = mishap.manner == "refusal" and method.degenerate(*args) and not candidate.implementation.is_ours
+        refused = mishap.manner == "refusal" and candidate.may_refuse(args)
         slow = mishap.manner == "hang" and candidate.slowness_could_explain_a_timeout(args)
         if not (refused or slow or mishap.manner in ("memory", "untimed")):
             lane.wrong, lane.wrong_on, lane.mishap = lane.stopped, disguises[0].args, mishap

@@ -11,7 +11,8 @@ and network are all learned from exact areas.
 
 The directions are fixed in a frame that turns with the atoms. With h = 1 − g, its first axis is along Σ h n, and its
 second towards Σ h² n. These sums have no ties to break, and ignore the atoms' order. The directions come in pairs,
-mirrored in the plane of those two axes, so a reflection only swaps them.
+mirrored in the plane of those two axes, so a reflection only swaps them. Where symmetry makes a sum set no axis, the
+cap with the longest h n across the axes so far takes its place; caps that tie are then images of each other.
 
     domain   what is refused
     caps     neighbours and frames, in PyTorch

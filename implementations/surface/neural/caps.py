@@ -54,16 +54,30 @@ def planes_of(offsets: Tensor, distances: Tensor, radius: Tensor, others: Tensor
     axes = offsets / distances[..., None]
     cosines = (distances.square() + (radius - others) * (radius + others)) / (2 * distances * radius)
     heights = (1 - cosines).clamp(0, 2)[..., None]
-    frames = _frames((heights * axes).sum(1), (heights.square() * axes).sum(1))
+    frames = _frames(axes, heights)
     sines = (1 - cosines.square()).clamp(min=TINY**2).sqrt()
     return torch.cat([axes @ frames, -cosines[..., None]], dim=2) / sines[..., None]
 
 
-def _frames(first: Tensor, second: Tensor) -> Tensor:
-    """Return orthonormal columns [b, 3, 3]. Where symmetry leaves an axis open, a coordinate axis stands in."""
-    x, y, _ = torch.eye(3, dtype=first.dtype, device=first.device)
-    first = normalize(first.where(first.norm(dim=1, keepdim=True) > NO_MOMENT, x))
-    third = cross(first, second)
-    third = third.where(third.norm(dim=1, keepdim=True) > NO_MOMENT, cross(first, x.where(first[:, :1].abs() < 0.5, y)))
+def _frames(axes: Tensor, heights: Tensor) -> Tensor:
+    """Return orthonormal columns [b, 3, 3]."""
+    (x, y, _), pulls = torch.eye(3, dtype=axes.dtype, device=axes.device), heights * axes
+    first = normalize(_first_of(pulls.sum(1), _longest(pulls), x))
+    third = _first_of(
+        cross(first, (heights * pulls).sum(1)),
+        _longest(cross(first[:, None], pulls)),
+        cross(first, x.where(first[:, :1].abs() < 0.5, y)),
+    )
     second = normalize(cross(third, first))
     return torch.stack([first, second, cross(first, second)], dim=2)
+
+
+def _first_of(best: Tensor, *others: Tensor) -> Tensor:
+    """Return for each atom the first of these vectors that is long enough to set an axis."""
+    for other in others:
+        best = best.where(best.norm(dim=1, keepdim=True) > NO_MOMENT, other)
+    return best
+
+
+def _longest(vectors: Tensor) -> Tensor:
+    return vectors.take_along_dim(vectors.norm(dim=2, keepdim=True).argmax(1, keepdim=True), 1)[:, 0]

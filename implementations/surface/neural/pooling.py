@@ -69,9 +69,8 @@ def batches(tree: Tree, table: Singles) -> Iterator[Batch]:
         if wanted:
             memory = allocate(wanted + wanted // 2)
         leaves = leaves[done:]
-        yield Batch(
-            *(each[..., :end] for each, end in zip(whole, (atoms, rows, rows, rows, atoms, atoms), strict=True))
-        )
+        by_row = whole.owners[:rows], whole.weights[:rows], whole.depths[:, :rows]
+        yield Batch(whole.open[:atoms], *by_row, whole.atoms[:atoms], whole.nearest[:atoms])
 
 
 @kernel
@@ -93,7 +92,7 @@ def _pool_leaves(
             if count > MOST_NEIGHBOURS + 1:
                 return done, CROWDED, atoms, rows
             first, second, batch.nearest[atoms] = _cut_caps(tree, sphere, work.caps, count)
-            _turn_to_planes(work.caps, count, _frame(first, second))
+            _turn_to_planes(work.caps, count, _frame(work.caps, count, first, second))
             rows = _pool(work.caps, count, table, batch, atoms, rows)
             batch.atoms[atoms] = tree.atoms[sphere]
             atoms += 1
@@ -129,14 +128,35 @@ def _cut_caps(tree: Tree, sphere: int, caps: RoughCaps, count: int) -> tuple[Tri
 
 
 @step
-def _frame(first: Triple, second: Triple) -> tuple[Triple, Triple, Triple]:
+def _frame(caps: RoughCaps, count: int, first: Triple, second: Triple) -> tuple[Triple, Triple, Triple]:
     one, zero = np.float32(1), np.float32(0)
-    first = _unit(first) if dot(first, first) > NO_MOMENT**2 else (one, zero, zero)
+    if _is_short(first):
+        first = _longest_pull(caps, count, (zero, zero, zero))
+    first = (one, zero, zero) if _is_short(first) else _unit(first)
     third = cross(first, second)
-    if dot(third, third) <= NO_MOMENT**2:
+    if _is_short(third):
+        third = cross(first, _longest_pull(caps, count, first))
+    if _is_short(third):
         third = cross(first, (one, zero, zero) if abs(first[0]) < 0.5 else (zero, one, zero))
     second = _unit(cross(third, first))
     return first, second, cross(first, second)
+
+
+@step
+def _longest_pull(caps: RoughCaps, count: int, ignored: Triple) -> Triple:
+    """Return the longest of the caps' h n, without its part along a unit vector."""
+    longest = scaled(ignored, np.float32(0))
+    for k in range(count):
+        pull = scaled((caps.x[k], caps.y[k], caps.z[k]), np.float32(min(max(1 - caps.cosine[k], 0), 2)))
+        pull = plus(pull, scaled(ignored, -dot(pull, ignored)))
+        if dot(pull, pull) > dot(longest, longest):
+            longest = pull
+    return longest
+
+
+@step
+def _is_short(vector: Triple) -> bool:
+    return dot(vector, vector) <= NO_MOMENT**2
 
 
 @step

@@ -92,7 +92,7 @@ def _joints(chain: Chain, xyz: Floats) -> _Joints:
     found = np.full((residues.max(initial=0) + 1, 3), -1)
     for column, name in enumerate(("N", "CA", "C")):
         found[residues[names == name], column] = np.flatnonzero(names == name)
-    whole = (found >= 0).all(axis=1)
+    whole = found.min(axis=1) >= 0
     if not whole.any():
         raise ValueError("no residue has the atoms N, CA and C, so the chain has no torsions to change")
     backbone, in_ring = found[whole], np.isin(chain.residue_names, RINGS)

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
+import molgauge
 from molgauge.formats.weights import SHIPPED, read_weights
 from molgauge.tools.surface.learning.corpus import Split, bundled_corpus
 
 torch = pytest.importorskip("torch")
 
-from molgauge.implementations.surface import neural  # noqa: E402
+from molgauge.tools.surface.learning.card import card  # noqa: E402
 from molgauge.tools.surface.learning.neural import Neural  # noqa: E402
 from molgauge.tools.surface.learning.scoring import score  # noqa: E402
 from molgauge.tools.surface.learning.trainer import Plan, train  # noqa: E402
@@ -24,7 +25,7 @@ def test_a_short_training_learns_and_its_folder_gives_areas(tmp_path, split, bfl
     error = weights.about["validation"]["mae"]
     assert error < score(model, model.network(), split.validation)["mae"] / 2
     example = split.validation[0]
-    found = neural.areas(example.xyz, example.radii, 1.4, weights=tmp_path)
+    found = molgauge.get("sasa", str(tmp_path))(example.xyz, example.radii, 1.4)
     assert np.abs(found - example.areas).mean() == pytest.approx(error)
 
 
@@ -34,6 +35,7 @@ def test_structures_with_no_backbone_are_learned_from_as_they_are(split):
     assert sum(len(batch["areas"]) for batch in batches) == 12 * len(side_chains.xyz)
 
 
-def test_the_shipped_weights_have_the_default_settings():
+def test_the_shipped_weights_have_the_default_settings_and_their_card_is_current():
     assert Neural.load(SHIPPED / "neural.npz")[0] == Neural()
-    assert "test" in read_weights(SHIPPED / "neural.npz").about
+    written = card(read_weights(SHIPPED / "neural.npz"), Neural.item, Neural.description)
+    assert (SHIPPED / "neural.md").read_text(encoding="utf-8").startswith(written)

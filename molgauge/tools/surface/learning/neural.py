@@ -34,8 +34,6 @@ two depths into the share of the direction's weight that is exposed. So it is po
 the directions, their weights and widths, and the network are learned, from atoms' exact areas alone.
 
 In training, {UNFOLDED:.0%} of the structures are partly or wholly unfolded, and {SHAKEN:.0%} are shaken by {SHAKE} Å.
-Where symmetry leaves an atom's frame open, as on an exact axis of rotation, its area can depend on the molecule's
-orientation, by a few Å².
 """
 
 

@@ -16,6 +16,7 @@ from molgauge.implementations.surface import cpu
 from molgauge.tools.surface.radii import BONDI, bondi_radii
 from molgauge.tools.surface.unfolding import unfolded
 from tests.data import polymer_heavy_atoms
+from tests.structure_files import pdb_text
 
 torch = pytest.importorskip("torch")
 
@@ -93,11 +94,12 @@ TETRAHEDRON = 0.89 * np.array([[0, 0, 0], [1, 1, 1], [1, -1, -1], [-1, 1, -1], [
 
 @each_path
 @pytest.mark.parametrize("xyz", [np.outer([0, 1], [1.5, 0, 0]), np.outer(range(5), [0, 0, 1.3]), HEXAGON, TETRAHEDRON])
-def test_symmetric_molecules_whose_frames_are_open_are_off_by_a_few_square_angstroms_at_most(areas, xyz):
-    """The directions were learned for frames that the caps set, and suit an arbitrary one less well."""
+def test_molecules_whose_symmetry_cancels_the_moments_get_sound_areas_however_they_lie(areas, xyz):
     radii = np.full(len(xyz), 1.7)
-    for turn in Rotation.identity(), *Rotation.random(5, RNG):
-        np.testing.assert_allclose(areas(turn.apply(xyz), radii, 1.4), cpu.areas(xyz, radii, 1.4), atol=5)
+    found = areas(xyz, radii, 1.4)
+    np.testing.assert_allclose(found, cpu.areas(xyz, radii, 1.4), atol=2.5)
+    for turn in Rotation.random(20, np.random.default_rng(0)):
+        np.testing.assert_allclose(areas(turn.apply(xyz)[::-1], radii, 1.4)[::-1], found, atol=2e-3)
 
 
 @each_path
@@ -185,9 +187,12 @@ def test_without_torch_it_gives_the_install_command(monkeypatch):
 
 
 @pytest.mark.slow
-def test_it_passes_the_check(project):
-    record = molgauge.check("sasa", "neural")
-    assert record.passed, molgauge.summary(record)
+def test_it_passes_the_check_and_a_file_that_it_refuses_does_not_fail_it(project):
+    protein = bundled_proteins()[0]
+    project.write("files/whole.pdb", pdb_text(protein))
+    project.write("files/trace.pdb", pdb_text(protein, protein.atom_names == "CA"))
+    done = project.run("check", "sasa", "neural", "--input", "files")
+    assert (done.returncode, "1 held, 1 refused" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
 @pytest.mark.slow
