@@ -32,7 +32,8 @@ CHOICES = {
     ),
     "What if there is no time for 100 epochs?": (
         "The schedule is compressed in proportion. A batch is drawn from about 100,000 atoms of random structures. "
-        "Where the hardware has it, the four widest layers train in bfloat16; scores and timings are in float32."
+        "Where the hardware has it, the four widest layers train in bfloat16, but for the last 6%. Scores and "
+        "timings are in float32."
     ),
     "What does the Cα model see?": (
         "Its own type, and the 56 nearest Cα within 18 Å, each with a carbon's radius. Dropout is 0.02."

@@ -91,6 +91,14 @@ def test_the_loss_passes_from_single_errors_to_their_sum(sum_loss, done, expecte
     assert loss.item() == pytest.approx(expected, rel=1e-4)
 
 
+def test_training_ends_in_float32(corpus):
+    model = PaperAtoms()
+    network, batch = started(model, corpus), first_batch(model, corpus)
+    plain = [model.loss(network, batch, done).item() for done in (0.5, 1)]
+    with torch.autocast("cpu", torch.bfloat16):
+        assert [model.loss(network, batch, done).item() in plain for done in (0.5, 1)] == [False, True]
+
+
 def test_l2_is_on_the_layers_weights_alone():
     model = PaperResidues(l2=0.5)
     network = model.network()

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -26,6 +27,7 @@ from molgauge.tools.surface.radii import BONDI
 Inputs = dict[str, NDArray[Any]]  # the network's arguments, with a row for each item
 
 NUMBERS = MOST_NEIGHBOURS * COLUMNS
+IN_FLOAT32_FROM = 0.94  # of the training
 ITEMS_AT_ONCE = 4096  # in prediction
 SOURCE = "It follows the paper of Feng, Ma, Cheng and Wang (Nanjing University), and is for studying that paper."
 JUMPS = "Its answer jumps where two neighbours change places, and differs for a mirror image."
@@ -56,7 +58,9 @@ class _Paper(Model):
                 yield {name: column[rows] for name, column in pooled.items()}
 
     def loss(self, network: torch.nn.Module, batch: Batch, done: float) -> torch.Tensor:
-        errors = network(batch["numbers"], batch.get("types")) - batch["areas"]
+        # bfloat16's rounding of the weights can shift every total by 0.3%. The sum loss must see them as they are kept.
+        with torch.autocast(batch["areas"].device.type, enabled=False) if done >= IN_FLOAT32_FROM else nullcontext():
+            errors = network(batch["numbers"], batch.get("types")) - batch["areas"]
         share = protocol.share_of_sum(done) if self.sum_loss else 0.0
         return (1 - share) * errors.square().mean() + share * errors.sum().abs()
 
