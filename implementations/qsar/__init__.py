@@ -1,0 +1,1 @@
+"""Tuned regression and variable selection, and adapters for their peers."""

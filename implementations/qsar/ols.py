@@ -1,0 +1,5 @@
+"""The method `ols`."""
+
+from molgauge.reference.qsar.ols import ols, regression
+
+__all__ = ["ols", "regression"]

@@ -1,0 +1,5 @@
+"""The method `pcr`."""
+
+from molgauge.reference.qsar.pcr import pcr, pcr_equation
+
+__all__ = ["pcr", "pcr_equation"]

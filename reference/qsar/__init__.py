@@ -1,0 +1,1 @@
+"""References for the models that relate activity to molecular descriptors."""
