@@ -1,5 +1,7 @@
 """Whatever a function returns, as arrays of numbers."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,8 +15,23 @@ class MalformedError(Exception):
     """A result that is not what the contract asks for. The message goes on from "it"."""
 
 
+class Keyed(list[Parts]):
+    """The parts of a result that is a mapping, with their keys."""
+
+    def __init__(self, pairs: Iterable[tuple[Any, Parts]]) -> None:
+        parts = dict(pairs)
+        super().__init__(parts.values())
+        self.keys = list(parts)
+
+
 def realised(result: Any) -> Parts:
     """Read anything array-like, a list or a tensor included, which makes a lazy result compute. Nothing is copied."""
+    if isinstance(result, Mapping):
+        numbers = {}
+        for key, value in result.items():
+            with suppress(MalformedError):  # it may say more than the contract asks, in any form
+                numbers[str(key)] = realised(value)
+        return Keyed(numbers.items())
     try:
         array = np.asarray(result.detach().cpu() if hasattr(result, "detach") else result)
         if array.dtype.kind == "b":
@@ -31,7 +48,9 @@ def realised(result: Any) -> Parts:
 
 
 def copied(result: Any) -> Parts:
-    parts = realised(result)
+    parts = result if isinstance(result, Keyed) else realised(result)
+    if isinstance(parts, Keyed):
+        return Keyed(zip(parts.keys, map(copied, parts), strict=True))
     return [copied(part) for part in parts] if isinstance(parts, list) else parts.astype(np.float64, order="C")
 
 
@@ -44,7 +63,11 @@ def shaped(parts: Parts, shape: tuple[int, ...], name: str = "") -> Values:
 
 
 def unpacked(parts: Parts, *names: str) -> list[Parts]:
-    """Return the parts of a result that should be a sequence of these."""
+    """Return the parts of a result that should be a sequence of these, or a mapping with these keys."""
+    if isinstance(parts, Keyed):
+        if missing := [name for name in names if name not in parts.keys]:
+            raise MalformedError(f"returned a mapping with no numbers under {', '.join(missing)}")
+        return [parts[parts.keys.index(name)] for name in names]
     if not (isinstance(parts, list) or parts.ndim) or len(parts) != len(names):
         found = f"{len(parts)} parts" if isinstance(parts, list) else _shape_text(parts.shape)
         raise MalformedError(f"returned {found}, but ({', '.join(names)}) was expected")
