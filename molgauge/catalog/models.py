@@ -13,6 +13,14 @@ SASA = (
         requires="torch",
         distribution="torch",
     ),
+    learned(
+        "paper",
+        "The network of the study neural-sasa: seven sigmoid layers on 56 neighbours",
+        f"{_LEARNING}.paper.models:PaperAtoms",
+        f"{_LEARNING}.paper.trained:atom_areas",
+        requires="torch",
+        distribution="torch",
+    ),
 )
 RESIDUE_SASA = (
     learned(
@@ -20,5 +28,13 @@ RESIDUE_SASA = (
         "The shipped graph network for a Cα trace",
         f"{_LEARNING}.calpha.model:ResidueModel",
         f"{_RUNNING}.calpha:areas",
+    ),
+    learned(
+        "paper-calpha",
+        "The Cα network of the study neural-sasa, with embedded residue types",
+        f"{_LEARNING}.paper.models:PaperResidues",
+        f"{_LEARNING}.paper.trained:residue_areas",
+        requires="torch",
+        distribution="torch",
     ),
 )

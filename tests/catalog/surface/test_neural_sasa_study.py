@@ -14,6 +14,7 @@ from molgauge.catalog.surface.study.intervals import over_groups
 from molgauge.engine.conduct import Conduct
 from molgauge.formats.proteins import bundled_proteins
 from molgauge.tools.surface.learning.corpus import bundled_corpus
+from tests.structure_files import pdb_text
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -43,16 +44,9 @@ def table(entry, name):
 
 
 def write_structures(folder, count):
-    """Write the first 40 residues of some bundled chains as PDB files."""
     folder.mkdir(parents=True)
     for protein in bundled_proteins()[:count]:
-        atoms = zip(protein.atom_names, protein.residue_names, protein.residue_numbers, protein.xyz, strict=True)
-        lines = [
-            f"ATOM  {k + 1:5d}  {name:<3} {residue} A{number:4d}    {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00{name[0]:>12}\n"
-            for k, (name, residue, number, (x, y, z)) in enumerate(atoms)
-            if number < protein.residue_numbers[0] + 40
-        ]
-        (folder / f"{protein.name}.pdb").write_text("".join(lines))
+        (folder / f"{protein.name}.pdb").write_text(pdb_text(protein))
 
 
 def test_the_declaration_does_not_import_torch():
@@ -153,7 +147,7 @@ def test_full_on_a_folder_of_structures_resumes(tmp_path, monkeypatch):
     from molgauge.catalog.surface.study import scales
 
     monkeypatch.setitem(scales.SIZES, "full", scales.Size(3600, 100, 2, 1, 1, (100, 1000), 1))
-    write_structures(tmp_path / "mine", 8)
+    write_structures(tmp_path / "mine", 5)
     (tmp_path / "mine" / "bad.pdb").write_text("no atoms\n")
     store, seen = Memory(tmp_path / "kept"), []
 
@@ -166,6 +160,6 @@ def test_full_on_a_folder_of_structures_resumes(tmp_path, monkeypatch):
     entry = conducted("full", tmp_path / "mine", store, 1, lambda activity, done: seen.append(activity))
     assert entry.get("status", "done") == "done", entry["reason"]
     assert {activity.partition(":")[0] for activity in seen if "epoch" in activity} == {"atoms"}
-    assert table(entry, "corpus").structures.sum() == 8
+    assert table(entry, "corpus").structures.sum() == 5
     assert "Files that could not be used: 1." in entry["findings"]
     assert any("against 100" in departure for departure in entry["departures"])

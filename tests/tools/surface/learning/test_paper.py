@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 
+import molgauge
 from molgauge.catalog.space import turned
+from molgauge.formats.proteins import bundled_proteins
 from molgauge.tools.surface.learning.corpus import bundled_corpus
 from molgauge.tools.surface.learning.paper import protocol
 from molgauge.tools.surface.learning.sampling import about, unrelated
+from tests.structure_files import pdb_text
 
 torch = pytest.importorskip("torch")
 
@@ -122,6 +125,22 @@ def test_it_learns(model, corpus, device):
         optimizer.step()
     assert losses[-1] < min(losses[0], batch["areas"].var(correction=0))  # the best that a constant can do
     assert np.isfinite(model.compare(network, corpus[1])[0]).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("model", "method"), [(PaperAtoms(), "sasa"), (PaperResidues(), "residue-sasa")])
+def test_a_trained_folder_gives_what_was_scored(tmp_path, corpus, model, method):
+    for protein in bundled_proteins()[:3]:
+        (tmp_path / f"{protein.name}.pdb").write_text(pdb_text(protein))
+    trained = molgauge.train(model.name, tmp_path, tmp_path / "out", epochs=1, settings={"sum_loss": "false"})
+    areas, (stored, network), example = molgauge.get(method, str(trained.folder)), model.load(trained.folder), corpus[0]
+    args = (example.xyz, example.radii, 1.4) if method == "sasa" else example.trace()[:2]
+    assert stored.sum_loss is False
+    np.testing.assert_array_equal(areas(*args), stored.compare(network, example)[0])
+    assert areas(args[0][:0], args[1][:0], *args[2:]).shape == (0,)
+    if method == "sasa":
+        with pytest.raises(ValueError, match=r"probe of 1\.4"):
+            areas(example.xyz, example.radii, 2.0)
 
 
 def test_samples_of_a_corpus():
