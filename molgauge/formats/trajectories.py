@@ -1,6 +1,5 @@
 """Binary trajectories, read a frame at a time through MDAnalysis."""
 
-import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 BINARY_SUFFIXES = (".xtc", ".trr", ".dcd")
 ANGSTROMS_PER_NM = 10.0
+SHARPEST = 30.0  # degrees: no simulation box has a sharper angle
 
 
 class Frame(NamedTuple):
@@ -52,14 +52,23 @@ def _xdr_frames(path: Path) -> Iterator[Frame]:
 
 
 def _dcd_frames(path: Path) -> Iterator[Frame]:
-    from MDAnalysis.coordinates.DCD import DCDReader
+    from MDAnalysis.lib.formats.libdcd import DCDFile
 
-    with warnings.catch_warnings(action="ignore"):
-        reader = DCDReader(str(path))
-    with reader:
-        for step in reader:
-            box = step.triclinic_dimensions
-            yield Frame(step.positions.astype(np.float64), None if box is None else box.astype(np.float64))
-        file = reader._file
-        if path.stat().st_size != file._header_size + file._firstframesize + (len(reader) - 1) * file._framesize:
+    with DCDFile(str(path)) as file:
+        if path.stat().st_size != file._header_size + file._firstframesize + (len(file) - 1) * file._framesize:
             raise EOFError("the last frame is unfinished")
+        for frame in file:
+            box = _dcd_box(frame.unitcell) if file.header["is_periodic"] else None
+            yield Frame(frame.xyz.astype(np.float64), box)
+
+
+def _dcd_box(cell: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The six numbers are a, γ, b, β, α, c, with cosines or degrees; or, from CHARMM, half of a symmetric matrix."""
+    from MDAnalysis.lib.mdamath import triclinic_vectors
+
+    lengths, angles = cell[[0, 2, 5]], cell[[4, 3, 1]]
+    if np.abs(angles).max() <= 1:
+        angles = np.degrees(np.arccos(angles))
+    elif angles.min() < SHARPEST or angles.max() > 180:
+        return cell[[[0, 1, 3], [1, 2, 4], [3, 4, 5]]]
+    return triclinic_vectors([*lengths, *angles], np.float64)
