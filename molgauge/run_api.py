@@ -1,31 +1,28 @@
 """`run`: a method's answers for people's own files. It starts quickly, so it imports only what the call needs."""
 
-import functools
 import io
 import math
 import os
 import pickle
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 from molgauge.catalog.runners import RUNNERS
 from molgauge.declare import defaults
-from molgauge.declare.errors import UsageError, unknown
+from molgauge.declare.errors import UsageError
 from molgauge.declare.runner import Runner
 from molgauge.engine.answering import Answering, Layout
-from molgauge.engine.draft import beside, drafted, is_special
-from molgauge.engine.fingerprints import digest, files_named
+from molgauge.engine.fingerprints import files_named
 from molgauge.engine.sweep.outcomes import Outcome
 from molgauge.engine.sweep.sources import find_sources
 from molgauge.engine.sweep.sweeping import Where, swept, swept_here
 from molgauge.report.notes import Notes, to_standard_error
-from molgauge.report.progress import shown_if_slow
-from molgauge.report.rows import CsvRows, JsonRows, PickledRows, Sheet, TableRows
-from molgauge.report.text import counted, one_line
+from molgauge.report.progress import ShownIfSlow
+from molgauge.report.rows import PickledRows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +33,6 @@ if TYPE_CHECKING:
 
 Place = str | os.PathLike[str]
 
-FORMATS = ("table", "csv", "json")
 FEW_FILES, FEW_BYTES = 20, 2_000_000  # which take less time to answer than workers take to start
 
 
@@ -82,47 +78,6 @@ def run(
     frame = _frame(blocks) if blocks else pd.DataFrame({"file": []})
     frame.attrs = {"notes": lines, "bad_files": bad}
     return frame
-
-
-def write_rows(request: "Request", format: str | None, out: Path | BinaryIO, all_notes: bool) -> int:
-    """Do the command's work, and return its exit status."""
-    suffix = out.suffix.lower().removeprefix(".") if isinstance(out, Path) else ""
-    if suffix in ("gz", "bz2", "xz", "zip", "tsv", "xlsx", "parquet") and not format:
-        raise UsageError(f"{out} would not be what its name says: rows are written as {', '.join(FORMATS)}")
-    format = format or (suffix if suffix in FORMATS else "table")
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    width = max(len(one_line(source.name)) for source in request.sources)
-    layouts: dict[str, Any] = {"table": functools.partial(TableRows, width), "csv": CsvRows, "json": JsonRows}
-    layout_key, files = (format, format == "table" and width), len(request.sources)
-    journal = defaults.SWEEPS / digest((request.command, format))[:16]
-    with ExitStack() as stack:
-        if isinstance(out, Path):
-            request.refuse_overwriting(out)
-            journal = journal if is_special(out) else beside(out.resolve(), ".journal")
-        on_screen = not isinstance(out, Path) and out.isatty()  # where the rows are progress enough
-        outcomes = stack.enter_context(request.outcomes(layouts[format], (journal, layout_key), not on_screen))
-        stream = stack.enter_context(drafted(out)) if isinstance(out, Path) else out
-        sheet, notes, bad = Sheet(stream, format), Notes(to_standard_error, files, all_notes), 0
-        for outcome in outcomes:
-            if problem := outcome.problem or sheet.objection(outcome.facts["columns"]):
-                if files == 1:
-                    raise UsageError(one_line(f"{outcome.name}: {problem}"))
-                to_standard_error(f"error: {outcome.name}: {problem}")
-                bad += 1
-                continue
-            for note in outcome.facts["notes"]:
-                notes.add(outcome.name, note)
-            sheet.add(outcome.facts["columns"], outcome.facts["heading"], outcome.chunks())
-            if on_screen:
-                stream.flush()
-        if bad == files:
-            raise UsageError(f"none of the {files:,} files could be answered")
-        sheet.finish()
-    notes.finish()
-    if bad:
-        to_standard_error(f"{counted(files - bad, 'file')} answered, and {bad:,} bad")
-    return int(bad > 0)
 
 
 def runner_of(method: "str | Method") -> Runner:
@@ -175,12 +130,12 @@ class Request:
 
     @contextmanager
     def outcomes(
-        self, layout: Callable[[str], Layout], kept: tuple[Path, object] | None, progress: bool
+        self, layout: Callable[[str], Layout], kept: tuple[Path, str] | None, progress: bool, on_screen: bool = False
     ) -> Iterator[Iterator[Outcome]]:
-        """`kept` is the journal's path, and what sets this layout apart from others."""
-        job = Answering(self.runner, self.options, layout, self.using)
+        """`kept` is the journal's path, and the layout's name. Rows that go `on_screen` take the place of the bar."""
+        job, report = Answering(self.runner, self.options, layout, self.using), ShownIfSlow(progress)
         if self._needs_no_workers():
-            with closing(swept_here(job, self.sources)) as outcomes:
+            with closing(swept_here(replace(job, progress=report), self.sources)) as outcomes:
                 yield outcomes
             return
         from molgauge.engine.copying import pickled
@@ -200,11 +155,11 @@ class Request:
         usual = defaults.FILE_LIMIT if len(self.sources) > 1 else (math.inf, 0.0)
         limit = usual if self.timeout is None else (self.timeout, 0.0)
         identity = self.runner.method, self._values, self.using and self.using.identity, layout_key
-        with Journal(path, identity, to_standard_error) as journal, shown_if_slow(progress) as report:
+        with Journal(path, identity, to_standard_error) as journal, closing(report):
             journal.depend_on(self._other_files())
             journal.announce(self.sources)
             with closing(swept(sent, limit, self.sources, self.where, journal, report)) as outcomes:
-                yield outcomes
+                yield _each_after(report.close, outcomes) if on_screen else outcomes
 
     @property
     def _values(self) -> dict[str, Any]:
@@ -232,6 +187,12 @@ class Request:
         if not self.where.scheduler and (missing := implementation.missing):
             raise UsageError(f"{implementation.name} is {missing}")
         return StandIn(method, implementation, math.inf)  # the sweep has the time limit
+
+
+def _each_after(step: Callable[[], None], outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        step()
+        yield outcome
 
 
 def _frame(blocks: list[dict[str, Any]]) -> "pd.DataFrame":

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from molgauge import catalog
-from molgauge.declare.record import write_atomically
+from molgauge.atomic import write_atomically
 from molgauge.report.listing import method_markdown
 
 for method in catalog.methods():

@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.errors import UsageError
-from molgauge.declare.record import write_atomically
 from molgauge.engine.fingerprints import digest
 
 if TYPE_CHECKING:

@@ -9,10 +9,11 @@ from pathlib import Path
 from molgauge.asv.commits import require_no_strays
 from molgauge.asv.session import Session, remembered
 from molgauge.asv.tracked import Failed, Skipped, Tracked
+from molgauge.atomic import write_atomically
 from molgauge.catalog.studies import own_studies
 from molgauge.declare.errors import UsageError
 from molgauge.declare.project import Project
-from molgauge.declare.record import Json, write_atomically
+from molgauge.declare.record import Json
 from molgauge.engine.error_cells import error_cells
 from molgauge.engine.fingerprints import digest
 from molgauge.engine.loading_studies import load_study

@@ -9,7 +9,7 @@ import typer
 from molgauge import __version__
 from molgauge.cli import bench, check, compare, init, listing, replay, report, reproduce, run, train
 from molgauge.cli.options import WithInputs
-from molgauge.declare.errors import UsageError
+from molgauge.declare.errors import Stopped, UsageError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -44,15 +44,21 @@ def _options(
     """Check and benchmark code that computes molecular quantities, and reproduce papers."""
 
 
+def _stop(number: int, frame: object) -> None:
+    raise Stopped(number)
+
+
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Leave as from Ctrl-C, which stops the workers.
     for stop in signal.SIGTERM, signal.SIGHUP:
         if signal.getsignal(stop) is signal.SIG_DFL:
-            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            signal.signal(stop, _stop)
     try:
         app(prog_name="molgauge")
+    except Stopped as stopped:
+        sys.exit(stopped.status)
     except UsageError as error:
         from molgauge.report.text import printable
 

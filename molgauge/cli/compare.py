@@ -34,8 +34,8 @@ def compare(
     Both revisions are copied out of git, and run in turns on the same inputs. The exit status is 1 if something got
     worse, 0 if nothing did or the machine is too noisy to tell, and 2 if nothing was measured.
     """
+    from molgauge.atomic import write_atomically
     from molgauge.cli.finish import saving
-    from molgauge.declare.record import write_atomically
 
     record = molgauge.compare(
         base,

@@ -8,8 +8,9 @@ from typing import NoReturn
 
 import typer
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.errors import UsageError
-from molgauge.declare.record import Record, write_atomically
+from molgauge.declare.record import Record
 from molgauge.report.junit import junit
 from molgauge.report.terminal import summary
 

@@ -68,8 +68,9 @@ def _answer(
     all_notes: Annotated[bool, Option("--all-notes", help="Show every note, however many the files.")] = False,
     **own: Any,
 ) -> None:
+    from molgauge.cli.rows import write_rows
     from molgauge.engine.sweep.sweeping import Where
-    from molgauge.run_api import Request, runner_of, write_rows
+    from molgauge.run_api import Request, runner_of
 
     settings = runner_of(method).settings
     given = {name: _chosen(settings[name], value) for name, value in own.items() if value is not None}

@@ -12,6 +12,13 @@ class OutsideLimitsError(Exception):
     """A law wanted a call that the implementation makes no claim about."""
 
 
+class Stopped(BaseException):
+    """A signal to end has come. It is no `SystemExit`, which is caught round users' code as a fault of theirs."""
+
+    def __init__(self, signal: int) -> None:
+        self.status = 128 + signal
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> UsageError:
     """Return the error for a wrong name, which lists the right ones."""
     return UsageError(f"unknown {what} {name!r}.{offered(name, choices) or ' Choose from: none'}")

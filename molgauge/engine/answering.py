@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -28,15 +29,26 @@ class Layout(Protocol):
     def __call__(self, columns: Columns) -> bytes: ...
 
 
+class Progress(Protocol):
+    def __call__(self, activity: str, done: float | None) -> None: ...
+
+    def close(self) -> None: ...
+
+
 @dataclass
 class Answering:
     runner: Runner
     options: Any
     layout: Callable[[str], Layout]  # for the file of this name
     using: "StandIn | None" = None
+    progress: Progress | None = None  # through each file, which only this process can show
 
     def __call__(self, name: str, write: Callable[[bytes], None]) -> dict[str, Any]:
-        layout, notes = self.layout(name), dict[str, None]()
+        with closing(self.progress) if self.progress else nullcontext():
+            return self._answer(name, write)
+
+    def _answer(self, name: str, write: Callable[[bytes], None]) -> dict[str, Any]:
+        layout, notes, rows = self.layout(name), dict[str, None](), 0
         names: list[str] | None = None
         for block in self.runner.answer(Path(name), self.options, self.using):
             if isinstance(block, str):
@@ -48,6 +60,9 @@ class Answering:
                     raise self._mistake(f"the columns {list(columns)} after {names}")
                 names = list(columns)
                 write(layout(columns))
+                rows += len(columns[names[0]])
+            if self.progress:
+                self.progress(f"{rows:,} rows of {name}", None)
         return {"columns": names, "heading": layout.heading, "notes": list(notes)}
 
     def used(self) -> set[str]:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from molgauge.declare.record import write_atomically
+from molgauge.atomic import write_atomically
 from molgauge.engine import fingerprints
 from molgauge.engine.packing import pack, unpack
 

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.needs import Package
-from molgauge.declare.record import Json, jsonable, write_atomically
+from molgauge.declare.record import Json, jsonable
 from molgauge.engine import fingerprints
 from molgauge.engine.checkpoints import Checkpoints
 from molgauge.engine.conduct import Conduct, declared

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from molgauge.declare.record import jsonable, write_atomically
+from molgauge.atomic import write_atomically
+from molgauge.declare.record import jsonable
 
 
 @dataclass(frozen=True)

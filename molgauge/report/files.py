@@ -1,7 +1,7 @@
 """What a record says of people's own files, as text."""
 
 from molgauge.declare.record import Json, Record
-from molgauge.report.text import counted, paragraphs, table
+from molgauge.report.text import counted, one_line, paragraphs, table
 
 MOST_SHOWN = 10
 HEADINGS = ("file", "result", "item", "expected", "actual", "off by", "note")
@@ -55,7 +55,7 @@ def worst_text(entry: Json, most: int = MOST_SHOWN) -> str:
 def bad_lines(record: Record, most: int) -> list[str]:
     listed = record.files["bad_files"][:most]
     rest = record.files["bad"] - len(listed)
-    return [f"{row['file']}: {row['reason']}" for row in listed] + [f"and {rest:,} more"] * bool(rest)
+    return [one_line(f"{row['file']}: {row['reason']}") for row in listed] + [f"and {rest:,} more"] * bool(rest)
 
 
 def files_text(record: Record) -> str:

@@ -10,10 +10,12 @@ from molgauge.report.text import printable
 SECONDS_BETWEEN_LINES = 5.0
 QUIET_SECONDS = 2.0
 
+Report = Callable[[str, float | None], None]
+
 
 @contextmanager
-def shown(wanted: bool) -> Iterator[Callable[[str, float], None]]:
-    """Give a function to call with what is being done, and the fraction of the work behind."""
+def shown(wanted: bool) -> Iterator[Report]:
+    """Give a function to call with what is being done, and the fraction of the work behind, if that is known."""
     if not wanted:
         yield lambda activity, done: None
     elif sys.stderr.isatty():
@@ -28,29 +30,38 @@ def shown(wanted: bool) -> Iterator[Callable[[str, float], None]]:
         )
         with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=2) as bar:
             task = bar.add_task("starting", total=1)
-            yield lambda activity, done: bar.update(task, description=printable(activity), completed=done)
+
+            def draw(activity: str, done: float | None) -> None:
+                bar.tasks[0].total = None if done is None else 1
+                bar.update(task, description=printable(activity), completed=done)
+
+            yield draw
     else:
         last = -SECONDS_BETWEEN_LINES
 
-        def log(activity: str, done: float) -> None:
+        def log(activity: str, done: float | None) -> None:
             nonlocal last
             if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
                 last = time.monotonic()
-                print(f"[{done:4.0%}] {printable(activity)}", file=sys.stderr, flush=True)
+                print("[ ...]" if done is None else f"[{done:4.0%}]", printable(activity), file=sys.stderr, flush=True)
 
         yield log
 
 
-@contextmanager
-def shown_if_slow(wanted: bool) -> Iterator[Callable[[str, float], None]]:
-    """Show nothing, and import nothing, for work that is soon over."""
-    started, show = time.monotonic(), None
-    with ExitStack() as stack:
+class ShownIfSlow:
+    """Shows nothing, and imports nothing, for work that is soon over."""
 
-        def report(activity: str, done: float) -> None:
-            nonlocal show
-            if time.monotonic() - started > QUIET_SECONDS:
-                show = show or stack.enter_context(shown(wanted))
-                show(activity, done)
+    def __init__(self, wanted: bool) -> None:
+        self._wanted, self._stack = wanted, ExitStack()
+        self.close()
 
-        yield report
+    def __call__(self, activity: str, done: float | None) -> None:
+        if time.monotonic() - self._started > QUIET_SECONDS:
+            self._show = self._show or self._stack.enter_context(shown(self._wanted))
+            self._show(activity, done)
+
+    def close(self) -> None:
+        """Take the bar away. It comes back if the work that follows is slow too."""
+        self._stack.close()
+        self._show: Report | None = None
+        self._started = time.monotonic()

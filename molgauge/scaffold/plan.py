@@ -5,8 +5,8 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.errors import UsageError
-from molgauge.declare.record import write_atomically
 
 
 @dataclass

@@ -1,8 +1,10 @@
 """The inside of a sweep's worker process: loads the job, and answers batches of files."""
 
+import gc
 import os
 import pickle
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +15,8 @@ from molgauge.declare.errors import UsageError
 from molgauge.engine.sweep import footprint
 from molgauge.engine.sweep.outcomes import Job, Outcome, outcome_of
 
-MARKER = "position"  # a file whose one byte says which file of the batch is being answered
+# New objects between collections. At the usual rate, they take a tenth of a worker's start.
+WHILE_STARTING, USUALLY = 50_000, gc.get_threshold()[0]
 
 
 class Order(NamedTuple):
@@ -33,19 +36,19 @@ class Answered(NamedTuple):
 
 
 _job: Job
-_scratch: str
 _marker: int
 
 
-def begin(order: Order, scratch: str) -> None:
-    global _job, _scratch, _marker
+def begin(order: Order, marker: Path) -> None:
+    global _job, _marker
     if order.version != __version__:
         raise UsageError(f"a worker has molgauge {__version__}, and this is {order.version}")
     if not Path(order.folder).is_dir():
         raise UsageError(f"a worker has no folder {order.folder}: it must see the files at the same paths")
     os.chdir(order.folder)
     sys.path += [folder for folder in order.search_path if folder not in sys.path]
-    _scratch, _marker = scratch, os.open(Path(scratch, MARKER), os.O_WRONLY)
+    gc.set_threshold(WHILE_STARTING)
+    _marker = os.open(marker, os.O_WRONLY)
     footprint.watch()
     _job = pickle.loads(order.job)
 
@@ -55,7 +58,10 @@ def answer(names: Sequence[str], seconds: float) -> Answered:
     outcomes, deadline = {}, time.monotonic() + seconds
     for position, name in enumerate(names):
         os.pwrite(_marker, bytes([position]), 0)
-        outcomes[position] = outcome_of(_job, name, _scratch)
+        outcomes[position] = outcome_of(_job, name, tempfile.gettempdir)  # which is the lane's scratch folder
         if time.monotonic() > deadline:
             break
+    if gc.get_threshold()[0] == WHILE_STARTING:
+        gc.freeze()
+        gc.set_threshold(USUALLY)
     return Answered(outcomes, footprint.gathered(names) | _job.used())

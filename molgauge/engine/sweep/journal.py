@@ -5,7 +5,6 @@ torn. The first entry says which sweep it is. Others give the stamps of the file
 modules; if one of those has changed, the journal starts afresh. An input that has changed costs only its own entry.
 """
 
-import fcntl
 import json
 import os
 import struct
@@ -17,6 +16,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, BinaryIO, Self
 
+from molgauge.atomic import claimed
 from molgauge.engine.fingerprints import digest, loaded_files
 from molgauge.engine.sweep.outcomes import IN_MEMORY, Outcome, Stretch
 from molgauge.engine.sweep.sources import Source, stamp_of
@@ -48,13 +48,13 @@ class Journal:
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         if self._file is None or self._path is None:
             return
-        with suppress(OSError):
-            self._file.close()
-        if self._kept and error is not None and not isinstance(error, BrokenPipeError):
+        resumes = self._kept and error is not None and not isinstance(error, BrokenPipeError)
+        with suppress(OSError), self._file:
+            if not resumes:
+                self._path.unlink()
+        if resumes:
             self._say(f"stopped; the same command resumes from the answers in {self._path}")
-            return
         with suppress(OSError):
-            self._path.unlink()
             for folder in self._made:
                 folder.rmdir()
 
@@ -87,13 +87,7 @@ class Journal:
     def _open(self, path: Path) -> None:
         self._made = [folder for folder in path.parents if not folder.exists() or ".molgauge" in folder.parts[-2:]]
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666), "r+b")
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            file.close()
-            raise
-        self._file = file
+        self._file = file = claimed(path)
         end = self._adopt(file)
         file.truncate(end)
         file.seek(end)

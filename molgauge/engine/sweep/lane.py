@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from molgauge.declare.defaults import compile_seconds
 from molgauge.declare.errors import UsageError
 from molgauge.engine.sweep import hand
 from molgauge.engine.sweep.hand import Answered, Order
-from molgauge.engine.sweep.outcomes import SCRATCH, bad
+from molgauge.engine.sweep.outcomes import bad
+from molgauge.engine.sweep.scratch import Scratch
 from molgauge.engine.sweep.sources import Source
 from molgauge.engine.worker import Mishap, Worker
 
@@ -27,8 +27,7 @@ def new_order(job: bytes, seconds: float, seconds_per_byte: float) -> Order:
 class Lane:
     def __init__(self, order: Order, threads: int = 1) -> None:
         self._order, self._threads = order, threads
-        self._scratch = tempfile.TemporaryDirectory(prefix=SCRATCH, ignore_cleanup_errors=True)
-        self._marker = Path(self._scratch.name, hand.MARKER)
+        self._scratch = Scratch()
         self._worker: Worker | None = None
         self._abandoned = False
 
@@ -55,7 +54,12 @@ class Lane:
     def close(self) -> None:
         if self._worker is not None:
             self._worker.close()
-        self._scratch.cleanup()
+        self._scratch.close()
+
+    @property
+    def _marker(self) -> Path:
+        """A file whose one byte says which file of the batch is being answered."""
+        return Path(self._scratch.folder(), "position")
 
     def _ask(self, sources: Sequence[Source], seconds: float) -> Answered:
         order, extra = self._order, 0.0
@@ -75,11 +79,11 @@ class Lane:
 
     def _start(self) -> None:
         self._marker.write_bytes(b"\0")
-        self._worker = Worker(threads=self._threads, scratch=self._scratch.name, poll_seconds=POLL_SECONDS)
+        self._worker = Worker(threads=self._threads, scratch=self._scratch.folder(), poll_seconds=POLL_SECONDS)
         if self._abandoned:
             self._worker.kill()
         try:
-            self._worker.ask("call", hand.begin, self._order, self._scratch.name, seconds=LOADING_SECONDS)
+            self._worker.ask("call", hand.begin, self._order, self._marker, seconds=LOADING_SECONDS)
         except Mishap as mishap:
             if mishap.manner == "crash":
                 raise

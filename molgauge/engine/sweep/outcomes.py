@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from molgauge.declare.blame import described
-from molgauge.declare.errors import UsageError
+from molgauge.declare.errors import Stopped, UsageError
 
 IN_MEMORY = 1 << 20  # bytes of one file's output. More goes to disk
-SCRATCH = "molgauge-"
 
 
 class Job(Protocol):
@@ -60,14 +59,17 @@ def bad(name: str, problem: str) -> Outcome:
     return Outcome(name, {}, problem=" ".join(problem.split()).removeprefix(f"{name}: "))
 
 
-def outcome_of(job: Job, name: str, scratch: str) -> Outcome:
+def outcome_of(job: Job, name: str, scratch: Callable[[], str]) -> Outcome:
+    """`scratch` gives the folder for long output."""
     spool = _Spool(scratch)
     try:
         return Outcome(name, job(name, spool.write), spool.output())
     except UsageError:
         raise
     except (Exception, SystemExit) as error:
-        Outcome(name, {}, spool.output()).discard()
+        if isinstance(error.__cause__, KeyboardInterrupt | Stopped):  # which numba hands on inside a SystemError
+            raise error.__cause__ from None
+        spool.discard()
         return bad(name, reason_of(error, name))
 
 
@@ -78,7 +80,7 @@ def reason_of(error: BaseException, name: str) -> str:
 
 
 class _Spool:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: Callable[[], str]) -> None:
         self._scratch, self._file = scratch, ""
         self._held: list[bytes] = []
         self._size = self._written = 0
@@ -95,15 +97,19 @@ class _Spool:
         self._flush()
         return Stretch(self._file, 0, self._size)
 
+    def discard(self) -> None:
+        if self._file:
+            Path(self._file).unlink(missing_ok=True)
+
     def _flush(self) -> None:
         try:
             if not self._file:
-                handle, self._file = tempfile.mkstemp(dir=self._scratch)
+                handle, self._file = tempfile.mkstemp(dir=self._scratch())
                 os.close(handle)
             with Path(self._file).open("ab") as file:
                 file.writelines(self._held)
         except OSError as error:
             raise UsageError(
-                f"rows cannot be held in {self._scratch}: {error.strerror}. Set TMPDIR to a folder with room"
+                f"rows cannot be held in {tempfile.gettempdir()}: {error.strerror}. Set TMPDIR to a folder with room"
             ) from None
         self._held, self._written = [], self._size

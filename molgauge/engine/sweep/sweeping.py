@@ -3,7 +3,6 @@
 import heapq
 import importlib.util
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -13,7 +12,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from molgauge.declare.errors import UsageError
 from molgauge.declare.study_fields import is_whole
-from molgauge.engine.sweep.outcomes import IN_MEMORY, SCRATCH, Job, Outcome, bad, outcome_of
+from molgauge.engine.sweep.outcomes import IN_MEMORY, Job, Outcome, bad, outcome_of
+from molgauge.engine.sweep.scratch import Scratch
 from molgauge.engine.sweep.sources import Source
 
 if TYPE_CHECKING:
@@ -60,10 +60,13 @@ class Pool(Protocol):
 
 def swept_here(job: Job, sources: Sequence[Source]) -> Generator[Outcome, None, None]:
     """Answer in this process, which is quickest for a file or two, and guards against nothing."""
-    with tempfile.TemporaryDirectory(prefix=SCRATCH) as scratch, closing(job):
+    with closing(Scratch()) as scratch, closing(job):
         for source in sources:
+            if source.problem:
+                yield bad(source.name, source.problem)
+                continue
             with redirect_stdout(sys.stderr):
-                outcome = bad(source.name, source.problem) if source.problem else outcome_of(job, source.name, scratch)
+                outcome = outcome_of(job, source.name, scratch.folder)
             yield outcome
             outcome.discard()
 
@@ -147,4 +150,4 @@ class _Dispatch:
 
 
 def _weight(outcome: Outcome) -> int:
-    return BYTES_FOR_OUTCOME + min(outcome.size, IN_MEMORY)
+    return BYTES_FOR_OUTCOME + (outcome.size if isinstance(outcome.output, bytes) else IN_MEMORY)

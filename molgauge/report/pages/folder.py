@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.errors import UsageError
-from molgauge.declare.record import Record, jsonable, reading_stored, write_atomically
+from molgauge.declare.record import Record, jsonable, reading_stored
 from molgauge.report.pages.compose import compose
 from molgauge.report.pages.ownership import earlier_files, require_replaceable
 from molgauge.report.pages.render.files import PAGE, render

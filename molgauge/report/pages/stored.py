@@ -8,8 +8,9 @@ from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
+from molgauge.atomic import write_atomically
 from molgauge.declare.errors import UsageError
-from molgauge.declare.record import VERSION, Record, jsonable, reading_stored, write_atomically
+from molgauge.declare.record import VERSION, Record, jsonable, reading_stored
 
 RECORD = "record.json"
 BUNDLE = "molgauge-records"

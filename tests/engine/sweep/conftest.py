@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from molgauge.cli.rows import write_rows
 from molgauge.engine.sweep.sweeping import Where
-from molgauge.run_api import Request, write_rows
+from molgauge.run_api import Request
 from tests.toy_files import filed
 
 

@@ -1,12 +1,13 @@
 import os
 import signal
+import time
 from pathlib import Path
 
 import psutil
 import pytest
 
 from molgauge.engine.sweep.journal import Journal
-from molgauge.engine.sweep.outcomes import Outcome
+from molgauge.engine.sweep.outcomes import Outcome, outcome_of
 from molgauge.engine.sweep.sources import Source
 from molgauge.report.rows import Sheet
 
@@ -95,3 +96,40 @@ def test_an_interrupted_run_resumes(folder, stop, out):
     assert again[1] > folder.name(50)
     assert "resuming" in result.stderr
     assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_is_no_bad_file_and_leaves_no_scratch(folder, tmp_path_factory, stop):
+    folder.fill(2, wait=1)
+    folder.project.environment["TMPDIR"] = str(scratch := tmp_path_factory.mktemp("scratch"))
+    files = ["d"] if stop == signal.SIGKILL else [folder.name(1)]  # in workers, or in the command's own process
+    with folder.project.start("run", "filed", *files, "--out", "rows.csv") as process:
+        folder.wait_for(1)
+        assert stop != signal.SIGKILL or list(scratch.iterdir())
+        process.send_signal(stop)
+        assert "error" not in process.communicate()[1]
+    assert process.returncode == (-stop if stop == signal.SIGKILL else 128 + stop)
+    assert not Path("rows.csv").exists()
+    deadline = time.monotonic() + 60
+    while list(scratch.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_an_interruption_inside_another_error_is_no_bad_file():
+    def job(name, write):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    with pytest.raises(KeyboardInterrupt):
+        outcome_of(job, "0.pts", str)
+
+
+def test_a_longer_name_costs_a_table_no_answers(folder, monkeypatch):
+    folder.fill(3)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Sheet, "finish", lambda sheet: signal.raise_signal(signal.SIGINT))
+        folder.rows("d", format="table", per="total", jobs=1)
+    folder.project.write("d/a-longer-name.pts", "0 0 4\n")
+    rows = folder.rows("d", format="table", per="total", jobs=1)[1]
+    assert [line.split()[1] for line in rows.splitlines()] == ["length", "1.0000", "2.0000", "3.0000", "4.0000"]
+    assert len(folder.started()) == 4

@@ -14,9 +14,11 @@ import pytest
 
 import molgauge
 from molgauge import Implementation, Runner, UsageError
+from molgauge.cli.rows import write_rows
 from molgauge.engine.sweep.sweeping import Where
+from molgauge.report import progress
 from molgauge.report.notes import Notes
-from molgauge.run_api import Request, write_rows
+from molgauge.run_api import Request
 from tests.toy_files import filed
 
 
@@ -207,8 +209,17 @@ def test_a_closed_pipe_is_quiet(folder):
 
 
 def test_a_built_in_run_starts_without_the_slow_imports():
-    code = "import sys, molgauge.cli, molgauge.run_api; print(*sys.modules)"
+    code = "import sys, molgauge.cli.rows; print(*sys.modules)"
     environment = os.environ | {"PYTHONPATH": str(Path(molgauge.__file__).parents[1])}
     loaded = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True)
     slow = {"pandas", "scipy", "pytest", "rich", "numba", "molgauge.declare.method", "molgauge.engine.worker"}
     assert not slow & set(loaded.stdout.split())
+
+
+def test_one_slow_file_shows_its_progress(folder, monkeypatch, capsys):
+    folder.fill(1)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
+    folder.rows("d", repeat=3)
+    lines = [line for line in capsys.readouterr().err.splitlines() if "rows" in line]
+    assert lines == [f"[ ...] {rows} rows of d/000.pts" for rows in (2, 4, 6)]
