@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from molgauge.declare.accuracy import Accuracy
     from molgauge.declare.arguments import Seed
     from molgauge.declare.claim import Claim, Estimate
+    from molgauge.declare.document import Document
     from molgauge.declare.errors import UsageError
     from molgauge.declare.exhibits import Figure, Panel, Series, Table
     from molgauge.declare.files import FileInput
@@ -39,6 +40,7 @@ __all__ = [
     "Changed",
     "Claim",
     "DataSet",
+    "Document",
     "Estimate",
     "Figure",
     "FileInput",
@@ -82,6 +84,7 @@ _HOMES = {
     "Changed": "declare.symmetry",
     "Claim": "declare.claim",
     "DataSet": "declare.needs",
+    "Document": "declare.document",
     "Estimate": "declare.claim",
     "Figure": "declare.exhibits",
     "FileInput": "declare.files",

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from molgauge.catalog.runners import RUNNERS
 from molgauge.declare import defaults
+from molgauge.declare.document import Document
 from molgauge.declare.errors import UsageError
 from molgauge.declare.runner import Runner
 from molgauge.engine.answering import Answering, Layout
@@ -46,18 +47,21 @@ def run(
     progress: bool = False,
     all_notes: bool = False,
     **options: Any,
-) -> "pd.DataFrame":
+) -> "pd.DataFrame | Document | list[Document]":
     """Answer a method for files, folders and patterns, with the method's own options as keywords.
 
     The frame has the command's rows. Its `attrs` hold `notes`, a list of lines, and `bad_files`, a reason for each
     name. Bad files give one warning, or a `UsageError` if no file is good.
+
+    A method whose answer is a document, such as `ols`, gives that for one named file, and otherwise a list of them.
     """
     import numpy as np
     import pandas as pd
 
     request = Request(method, files, options, using, Where(jobs, scheduler), timeout)
     lines: list[str] = []
-    notes, bad, blocks = Notes(lines.append, len(request.sources), all_notes), {}, []
+    blocks: list[Any] = []
+    notes, bad = Notes(lines.append, len(request.sources), all_notes), {}
     with request.outcomes(PickledRows, None, progress) as outcomes:
         for outcome in outcomes:
             if outcome.problem:
@@ -67,14 +71,19 @@ def run(
             stream = io.BytesIO(b"".join(outcome.chunks()))
             while stream.tell() < outcome.size:
                 block = pickle.load(stream)
-                blocks.append({"file": np.full(len(next(iter(block.values()))), outcome.name, object)} | block)
+                if not request.runner.document:
+                    block = {"file": np.full(len(next(iter(block.values()))), outcome.name, object)} | block
+                blocks.append(block)
     notes.finish()
     if bad:
         first = ": ".join(next(iter(bad.items())))
         if len(bad) == len(request.sources):
             raise UsageError(first if len(bad) == 1 else f"all {len(bad):,} files are bad. The first is {first}")
-        tally = f"{len(bad):,} of {len(request.sources):,} files could not be answered; see attrs['bad_files']"
+        tally = f"{len(bad):,} of {len(request.sources):,} files could not be answered"
+        tally += "" if request.runner.document else "; see attrs['bad_files']"
         warnings.warn(f"{tally}. The first is {first}", stacklevel=2)
+    if request.runner.document:
+        return blocks[0] if request.wants_one_document else blocks
     frame = _frame(blocks) if blocks else pd.DataFrame({"file": []})
     frame.attrs = {"notes": lines, "bad_files": bad}
     return frame
@@ -117,6 +126,11 @@ class Request:
     @property
     def command(self) -> object:
         return self.runner.method, list(map(str, self.paths)), self._values, self.using and self.using.identity
+
+    @property
+    def wants_one_document(self) -> bool:
+        """A folder or a pattern gives a list, however few files it holds."""
+        return self.runner.document and len(self.paths) == 1 and Path(self.paths[0]).is_file()
 
     def refuse_overwriting(self, out: Path) -> None:
         if out.is_file():

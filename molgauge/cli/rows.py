@@ -36,7 +36,8 @@ def write_rows(request: Request, format: str | None, out: Path | BinaryIO, all_n
         on_screen = not isinstance(out, Path) and out.isatty()
         outcomes = stack.enter_context(request.outcomes(layouts[format], (journal, format), True, on_screen))
         stream = stack.enter_context(replacing(out, alone=True)) if isinstance(out, Path) else out
-        sheet, notes, bad = Sheet(stream, format), Notes(to_standard_error, files, all_notes), 0
+        sheet = Sheet(stream, format, request.wants_one_document)
+        notes, bad = Notes(to_standard_error, files, all_notes), 0
         for outcome in outcomes:
             if problem := outcome.problem or sheet.objection(outcome.facts["columns"]):
                 if files == 1:

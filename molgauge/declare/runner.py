@@ -76,6 +76,7 @@ class Runner:
     suffixes: Sequence[str]  # of the files that are taken from a folder, in any case and with or without ".gz"
     # A dataclass. Its __post_init__, and its vet_files(count) if it has one, raise ValueError for a wrong call.
     options: type = NoOptions
+    document: bool = False  # whether `answer` yields its notes and then one `Document`, in place of rows
 
     def __post_init__(self) -> None:
         owner = f"the runner of {self.method}"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from molgauge.declare.blame import DeclarationError
+from molgauge.declare.document import Document
 from molgauge.declare.runner import Block, Runner
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ Columns = dict[str, Any]  # each a list or a flat array, and all of one length
 
 
 class Layout(Protocol):
-    """Turns one file's rows into bytes."""
+    """Turns one file's rows into bytes. One with a method `whole` takes a document as it is, and not as its rows."""
 
     heading: str
 
@@ -55,6 +56,15 @@ class Answering:
                 if len(notes) < MOST_NOTES:
                     notes[block] = None
                 continue
+            if isinstance(block, Document) != self.runner.document:
+                raise self._mistake(
+                    "rows, but has document=True" if self.runner.document else "a Document, but lacks document=True"
+                )
+            if isinstance(block, Document):
+                if whole := getattr(layout, "whole", None):
+                    write(whole(Document({"file": name, **block, "notes": list(notes)}, block.text, block.rows)))
+                    continue
+                block = block.rows
             for columns in self._pieces(block):
                 if names not in (None, list(columns)):
                     raise self._mistake(f"the columns {list(columns)} after {names}")

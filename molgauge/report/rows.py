@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from molgauge.report import documents
 from molgauge.report.text import inert, one_line
 
 Columns = dict[str, Any]
@@ -81,6 +82,7 @@ class JsonRows(_Rows):
     """Each row comes after a comma, which `Sheet` takes off the first."""
 
     missing = "null"
+    whole = staticmethod(documents.as_json)
 
     @staticmethod
     @lru_cache(maxsize=4096)
@@ -99,6 +101,7 @@ class TableRows(_Rows):
     """No row is held back to be measured, so a column has room for usual values, and widens for others."""
 
     missing = "-"
+    whole = staticmethod(documents.as_text)
     TEXT, WHOLE, REAL = 4, 6, 12
 
     def __init__(self, name_width: int, name: str) -> None:
@@ -137,6 +140,7 @@ class PickledRows:
     """For a frame, which keeps the columns' types."""
 
     heading = ""
+    whole = staticmethod(pickle.dumps)
 
     def __init__(self, name: str) -> None:
         pass
@@ -146,8 +150,9 @@ class PickledRows:
 
 
 class Sheet:
-    def __init__(self, stream: BinaryIO, format: str) -> None:
+    def __init__(self, stream: BinaryIO, format: str, one_document: bool = False) -> None:
         self._stream, self._format = stream, format
+        self._opening, self._closing = (b"", b"\n") if one_document else (b"[\n", b"\n]\n")
         self._columns: list[str] | None = None
         self._has_rows = False
 
@@ -162,12 +167,12 @@ class Sheet:
             self._stream.write(heading.encode(errors="backslashreplace"))
             self._columns = columns
         for chunk in chunks:
-            self._stream.write(b"[" + chunk[1:] if self._format == "json" and not self._has_rows else chunk)
+            self._stream.write(self._opening + chunk[2:] if self._format == "json" and not self._has_rows else chunk)
             self._has_rows = True
 
     def finish(self) -> None:
         if self._format == "json":
-            self._stream.write(b"\n]\n" if self._has_rows else b"[]\n")
+            self._stream.write(self._closing if self._has_rows else b"[]\n")
         self._stream.flush()
 
 
