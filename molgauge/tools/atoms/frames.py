@@ -49,6 +49,7 @@ class Batch(NamedTuple):
     frames: Floats  # [f, n, 3]
     numbers: Indices  # of the frames, from 0
     times: Floats  # ps, or NaN
+    boxes: tuple[Floats | None, ...] = ()  # of the frames, unless they are ignored
 
     def columns(self) -> dict[str, np.ndarray]:
         return {"frame": self.numbers} | ({} if np.isnan(self.times).all() else {"time_ps": self.times})
@@ -74,8 +75,8 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
         whole = Unwrapper(atoms, gather)
         taken = _taken(atoms, frame, own_frames, whole, source.ignore_box)
         while some := list(islice(taken, min(ATOMS_PER_BATCH // len(atoms) + 1, FRAMES_PER_BATCH))):
-            xyz, times = zip(*some, strict=True)
-            yield Batch(atoms, np.array(xyz), done + np.arange(len(some)), np.array(times))
+            xyz, times, boxes = zip(*some, strict=True)
+            yield Batch(atoms, np.array(xyz), done + np.arange(len(some)), np.array(times), boxes)
             done += len(some)
         has_moved, touches_images = has_moved or whole.has_moved, touches_images or whole.touches_images
     if has_moved:
@@ -86,10 +87,11 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
 
 def _taken(
     atoms: Structure, first: Frame, rest: Iterator[Frame], whole: Unwrapper, ignore_box: bool
-) -> Iterator[tuple[Floats, float]]:
-    yield whole(atoms.xyz, atoms.box), first.time
+) -> Iterator[tuple[Floats, float, Floats | None]]:
+    yield whole(atoms.xyz, atoms.box), first.time, atoms.box
     for frame in rest:
-        yield whole(frame.xyz[atoms.places], None if ignore_box else frame.box), frame.time
+        box = None if ignore_box else frame.box
+        yield whole(frame.xyz[atoms.places], box), frame.time, box
 
 
 def _own_frames(path: Path) -> Iterator[tuple[Structure, Frame]]:

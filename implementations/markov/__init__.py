@@ -1,0 +1,1 @@
+"""Tuned Markov kernels, and adapters for peers."""

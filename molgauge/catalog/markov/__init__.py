@@ -1,0 +1,1 @@
+"""The Markov family: transition matrices, and forecasts of trajectories."""

@@ -1,0 +1,1 @@
+"""Forecasts of trajectories, and their scores. Those in `guided` see the true frames; those in `blind` do not."""

@@ -1,0 +1,1 @@
+"""Markov chains, and forecasts of trajectories by them."""
