@@ -1,0 +1,1 @@
+"""QSAR models as scikit-learn estimators, their diagnostics and their validation."""
