@@ -6,6 +6,8 @@ from typing import Any
 from molgauge.declare.runner import Block, Runner
 from molgauge.formats.structure import SUFFIXES
 from molgauge.tools.chain import answer as rg
+from molgauge.tools.markov import answer as forecast
+from molgauge.tools.markov import transitions
 from molgauge.tools.surface import residue_areas
 from molgauge.tools.surface.options import SasaOptions
 
@@ -26,4 +28,18 @@ RUNNERS: tuple[Runner, ...] = (
         options=residue_areas.ResidueOptions,
     ),
     Runner("rg", "Radii of gyration in Å.", answer=rg.answer, suffixes=SUFFIXES, options=rg.RgOptions),
+    Runner(
+        "forecast",
+        "How much of a trajectory each forecast gets right, in percent. Guided ones see the true frames; blind do not.",
+        answer=forecast.answer,
+        suffixes=SUFFIXES,
+        options=forecast.ForecastOptions,
+    ),
+    Runner(
+        "transition-matrix",
+        "Transition probabilities, from a row or a column of whole numbers.",
+        answer=transitions.answer,
+        suffixes=transitions.SUFFIXES,
+        options=transitions.TransitionOptions,
+    ),
 )

@@ -120,7 +120,9 @@ forecast = Method(
     size=lambda history, steps: history.size,
     classes={"exact": Exact},
     workloads={
-        "long": Workload("nine vibrating columns, forecast for 80 steps", lambda n: _workload(n // 9, 9), (900, 90_000)),
+        "long": Workload(
+            "nine vibrating columns, forecast for 80 steps", lambda n: _workload(n // 9, 9), (900, 90_000)
+        ),
         "wide": Workload("100 frames of many columns, likewise", lambda n: _workload(100, n // 100), (300_000,)),
     },
     files=FileInput(SUFFIXES, _from_file),

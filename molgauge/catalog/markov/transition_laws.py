@@ -93,7 +93,9 @@ def chapman_kolmogorov(trial: Trial, rng: Generator, states: Indices, n: int, la
         # Each of the k factors adds at most the error of its worst row.
         allowed = _strays(states, k) + k * _strays(states, 1).max()
         power = np.linalg.matrix_power(one, k)
-        yield Measurement((states, n, k), power, trial(states, n, k), f"against lag 1 to the power {k}", allowed=allowed)
+        yield Measurement(
+            (states, n, k), power, trial(states, n, k), f"against lag 1 to the power {k}", allowed=allowed
+        )
 
 
 relabelling = invariant(Transform("relabelling", "Renaming the states reorders the rows and columns.", relabelled))

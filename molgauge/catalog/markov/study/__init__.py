@@ -51,10 +51,10 @@ markov_trajectory = Study(
         "How are ties broken?": "For the state nearest the present one, and then the lowest.",
         "Is there a chain for each atom or each coordinate?": "For each coordinate.",
         "To what distribution is P applied?": "To the present state.",
-        "What must be within 5e-5?": "The displacement, which is kinder than the position. A saved frame needs the latter.",
+        "What must be within 5e-5?": "The displacement, which is kinder. A saved frame needs its positions right.",
         "What is the plain method?": (
-            "The likeliest state under Pᵏ, with no true frame. A guided form, which differs from the improved algorithm "
-            "only in never updating P, shows what the updating adds."
+            "The likeliest state under Pᵏ, with no true frame. A guided form, which differs from the improved "
+            "algorithm only in never updating P, shows what the updating adds."
         ),
         "How many values are in 80 forecasts?": "720, which is 80 × 9. The paper says 750.",
         "How are states clustered?": (

@@ -14,7 +14,9 @@ ANY_GAIN = 1e-6  # percentage points
 RULE_IN_WORDS = {"stay": "staying put", "commonest": "the commonest state"}
 
 
-def by_run(results: Results, what: str, label: str, kind: str = "guided", ahead: int = LONGEST, at: str = "judged") -> Any:
+def by_run(
+    results: Results, what: str, label: str, kind: str = "guided", ahead: int = LONGEST, at: str = "judged"
+) -> Any:
     """Return a percentage for each run at one time step."""
     if not results[at]:
         raise NotTestable("No file gives its time step. Put time_fs= in each frame's comment.")

@@ -76,7 +76,9 @@ def pooled(scores: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:
         saved=100.0 * scores.frames_saved,
     )
     sums = counts.groupby([scores[name] for name in ([by] if isinstance(by, str) else by)], sort=False).sum()
-    return sums[["steps_right", "saved"]].div(sums.steps, axis=0).assign(values_right=sums.values_right / sums["values"])
+    return (
+        sums[["steps_right", "saved"]].div(sums.steps, axis=0).assign(values_right=sums.values_right / sums["values"])
+    )
 
 
 def _scores(paths: Sequence[Trajectory], contenders: list[Forecaster], run: Run, start: float, end: float) -> Any:

@@ -64,7 +64,7 @@ def savings(results: Results) -> str:
         for label in ("improved, stay", "last-displacement", "autoregressive")
     )
     return (
-        f"The guided forecasts save {guided:.0f}% of the frames that they forecast. With no true frame, {_at(results)}, "
+        f"The guided forecasts save {guided:.0f}% of their frames. With no true frame, {_at(results)}, "
         f"the positions stay right for {improved:.1f} of {LONGEST} frames by the improved algorithm, {repeat:.1f} by "
         f"repeating the last displacement, and {model:.1f} by the autoregressive model. That is the most that each "
         "could save."
