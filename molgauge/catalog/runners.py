@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from molgauge.catalog.qsar.runners import TABLE_RUNNERS
 from molgauge.declare.runner import Block, Runner
 from molgauge.formats.structure import SUFFIXES
 from molgauge.tools.chain import answer as rg
@@ -26,4 +27,5 @@ RUNNERS: tuple[Runner, ...] = (
         options=residue_areas.ResidueOptions,
     ),
     Runner("rg", "Radii of gyration in Å.", answer=rg.answer, suffixes=SUFFIXES, options=rg.RgOptions),
+    *TABLE_RUNNERS,
 )

@@ -130,6 +130,11 @@ def test_tables_of_text_lose_no_row(read):
     assert (table.lines, table.notes) == ([2, 3, 4, 5], [])
 
 
+def test_a_row_that_is_a_sum_by_chance_is_kept(read):
+    assert len(read("x,y\n0,1\n1,3\n2,4\n3,8\n")) == 4
+    assert len(read("x,y\n0.25,1.5\n1,30.01\n2,4\n3.25,35.51\n")) == 3
+
+
 def test_gzip(tmp_path):
     (tmp_path / "t.TSV.gz").write_bytes(gzip.compress(FORMS["tabs"].encode()))
     assert values(read_table(tmp_path / "t.TSV.gz")) == (NAMES, NUMBERS)

@@ -11,6 +11,7 @@ from molgauge.formats.tables.table import Table, key_of
 
 SAMPLE_ROWS = 200
 MOST_NOTED = 5
+TELLING_DIGITS = 7  # fewer could equal their columns' sums by chance
 _UNIT = r"([kmµμunpcd]?(g|l|m|mol|s|j|cal|da|ev|pa)|å|°?[ck]|h|min|d|debye|ppm|a\.?u\.?|%|1)\^?[-⁻]?[\d¹²³]?"
 UNIT = re.compile(rf"[-–—:]*|\(.*\)|\[.*\]|(log )?units?|none|unitless|dimensionless|{_UNIT}([ /·*]{_UNIT})*", re.I)
 SUMMARY = re.compile(
@@ -100,6 +101,8 @@ class _Shape:
         if len(above) < 3 or len(places) < 2:
             return ""
         unlabelled = len(_filled(row) & self.used) < len(self.used)
+        if not unlabelled and sum(map(str.isdigit, "".join(row.cells[place] for place in places))) < TELLING_DIGITS:
+            return ""
         for mark in ".,":
             for divisor in (1, len(above))[: 1 + unlabelled]:
                 if all(_adds_up([each.cells[place] for each in (*above, row)], mark, divisor) for place in places):

@@ -67,6 +67,10 @@ class Table:
             raise ValueError("; ".join("row {}, column {} {}".format(*each) for each in bad[:MOST_NAMED]) + more)
         return values
 
+    def numbers_or_nan(self, name: str) -> NDArray[np.float64]:
+        values = self._values(self.columns[self.find(name)])
+        return np.array([np.nan if isinstance(each, str) else each for each in values])
+
     def _called(self, name: str) -> list[str]:
         """The exact name comes first, since Es and ES may be two descriptors; a unit may be left off."""
         if name in self.columns:

@@ -1,0 +1,1 @@
+"""The QSAR family: regression of activity on descriptors."""

@@ -1,0 +1,1 @@
+"""`molgauge run` for tables of compounds. Every run imports `options`, so that stays light."""

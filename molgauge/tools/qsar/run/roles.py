@@ -1,0 +1,49 @@
+"""Which of a table's columns name the compounds, and which describe them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from molgauge.formats.tables import Table
+from molgauge.formats.tables.numbers import MISSING, is_number
+
+_THING = r"(compound|comp|cpd|cmpd|mol|molecule|sample|ligand|drug|substance|chemical|analog(ue)?|entry|row|record|obs)"
+LABEL = re.compile(
+    rf"{_THING}s?(id|no|nr|num|number|name|code|index|#)?|id|identifier|names?|label|title|code|[cs]id|cas(no|rn|number)?"
+    r"|unnamed:0|编号|序号|化合物|名称"
+)
+ENDS_IN_ID = re.compile(r"[\W_][Ii][Dd]$|[a-z]I[Dd]$")
+# These may be descriptors too: a count of NO groups, or a refractive index.
+COUNTER = re.compile(r"#|no|nr|num|number|n°|№|index|idx|serial(no)?|s/?no|item|run")
+
+
+def label_columns(table: Table) -> list[str]:
+    """Return the columns whose names or places show them to be labels."""
+    return [name for name in table.names if _is_label(table, name)]
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    """Whether a column is meant to. A few cells such as ">10" are then errors, and no reason to drop it."""
+    given = [cell for cell in cells if not MISSING.fullmatch(cell)]
+    return bool(given) and 2 * sum(map(is_number, given)) >= len(given)
+
+
+def may_be_label(table: Table, name: str) -> bool:
+    """Whether numbers look like IDs, though they could be a chain's length or a temperature."""
+    cells = table.columns[name]
+    if len(cells) < 3 or not _whole_and_distinct(cells):
+        return False
+    return np.ptp(table.numbers(name)) == len(cells) - 1 or (name == table.names[0] and not label_columns(table))
+
+
+def _is_label(table: Table, name: str) -> bool:
+    cells, key = table.columns[name], re.sub(r"[\s_.-]", "", name.casefold())
+    if name in table.unnamed or COUNTER.fullmatch(key):
+        return name == table.names[0] if not holds_numbers(cells) else _whole_and_distinct(cells)
+    fractions = sum(is_number(cell) and not re.fullmatch(r"\d+([.,]0+)?", cell) for cell in cells)
+    return bool(ENDS_IN_ID.search(name) or LABEL.fullmatch(key)) and (key == "id" or 2 * fractions < len(cells))
+
+
+def _whole_and_distinct(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) and all(re.fullmatch(r"\d+([a-z]|[.,]0*)?", cell) for cell in cells)
