@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from molgauge.catalog.qsar.runners import TABLE_RUNNERS
 from molgauge.declare.runner import Block, Runner
 from molgauge.formats.structure import SUFFIXES
 from molgauge.tools.chain import answer as rg
@@ -42,4 +43,5 @@ RUNNERS: tuple[Runner, ...] = (
         suffixes=transitions.SUFFIXES,
         options=transitions.TransitionOptions,
     ),
+    *TABLE_RUNNERS,
 )

@@ -37,7 +37,7 @@ markov_trajectory = Study(
     findings=findings.FINDINGS,
     choices={
         "Which trajectories?": (
-            "The authors' are not published. These are the XYZ files in the data folder's `trajectories`, or in the "
+            "The paper does not give its own. These are the XYZ files in the data folder's `trajectories`, or in the "
             "folder itself: their first 300 steps, or all at full scale. Without any, CO₂ is integrated by velocity "
             "Verlet at 300 K, with harmonic, coupled bonds of 1.162 Å and a bend, fitted to 667, 1333 and 2349 cm⁻¹: "
             "3 starts, or 20 at full scale, at each of five time steps. An interval is the range over those runs."

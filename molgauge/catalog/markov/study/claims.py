@@ -10,6 +10,7 @@ from molgauge.declare.claim import Claim, Estimate
 from molgauge.declare.needs import NotTestable
 from molgauge.tools.markov.choices import RULES
 
+VALUES, STEPS = 65, 80  # the percentages that the paper claims
 ANY_GAIN = 1e-6  # percentage points
 RULE_IN_WORDS = {"stay": "staying put", "commonest": "the commonest state"}
 
@@ -53,14 +54,14 @@ def _under(rule: str) -> Iterator[Claim]:
     def lead(kind: str) -> Callable[[Results], Any]:
         return lambda r: by_run(r, "values_right", improved) - by_run(r, "values_right", plain, kind)
 
-    yield from _accuracy(rule, "values", 65)
-    yield from _accuracy(rule, "steps", 80)
+    yield from _accuracy(rule, "values", VALUES)
+    yield from _accuracy(rule, "steps", STEPS)
     for text, kind in ("the plain method", "blind"), ("a plain method that also sees the true frames", "guided"):
         yield _claim(f"More values are right than by {text} {under}", lead(kind), ANY_GAIN, "better", unit="points")
     yield _claim(
         f"Steps right when it forecasts 3, with no true frame, and then relearns {under}",
         lambda r: by_run(r, "steps_right", improved, "blind", min(SHORT)),
-        80,
+        STEPS,
         "accurate",
     )
 

@@ -98,7 +98,8 @@ def _by_group(scores: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def _horizons(scores: pd.DataFrame) -> pd.DataFrame:
-    table = pooled(scores[scores.forecaster.isin(["improved", "plain"])], ["kind", "label", "ahead"]).reset_index()
+    theirs = (scores.kind + " " + scores.forecaster).isin(["guided improved", "blind plain"])
+    table = pooled(scores[theirs], ["kind", "label", "ahead"]).reset_index()
     names = {"label": "forecaster", "ahead": "forecasts", "values_right": "values right", "steps_right": "steps right"}
     return table[["kind", *names]].rename(columns=names)
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from molgauge.catalog.markov.study.claims import by_run
-from molgauge.catalog.markov.study.experiment import JUDGED_STEP, LONGEST, Results
+from molgauge.catalog.markov.study.claims import STEPS, VALUES, by_run
+from molgauge.catalog.markov.study.experiment import LONGEST, Results
 from molgauge.tools.markov.choices import RULES
 
 
@@ -24,7 +24,7 @@ def origin(results: Results) -> str:
     files, has_folder = results["origin"]
     runs = results["scores"].run.nunique()
     own = f"{runs} runs of CO₂ in the study's own force field" + ", since the data folder has no XYZ file" * has_folder
-    why = f", the time step nearest {JUDGED_STEP} fs" if results["finest"] else ", since no time step is given"
+    why = "" if results["finest"] else ", since no time step is given"
     data = f"{files} XYZ file{'s' * (files > 1)}" if files else own
     return f"The data are {data}. Unless a claim says otherwise, it is judged {_at(results)}{why}."
 
@@ -39,6 +39,21 @@ def rules(results: Results) -> str:
     return (
         f"Guided by the true frames, {_at(results)}, the improved algorithm gets {stay} right if it stays in a state "
         f"never left, and {commonest} if it proposes the commonest state."
+    )
+
+
+def where_it_holds(results: Results) -> str:
+    values, steps = (results[name].set_index("forecaster") for name in ("guided-values", "guided"))
+    holds, variants = (values > VALUES) & (steps > STEPS), results["variants"].set_index("choice")
+    groups, choices = [], []
+    for rule in RULES:
+        groups.append(", ".join(holds.columns[holds.loc[f"improved, {rule}"]]) or "none")
+        met = (variants[f"values, {rule}"] > VALUES) & (variants[f"steps, {rule}"] > STEPS)
+        choices.append("all" if met.all() else "; ".join(variants.index[met]) or "none")
+    return (
+        f"Both of the paper's figures, {VALUES}% of values and {STEPS}% of steps, are passed here: {groups[0]} "
+        f"when staying put, and {groups[1]} with the commonest state. Of the open choices, {_at(results)}, these pass "
+        f"them: {choices[0]} when staying put, and {choices[1]} with the commonest state."
     )
 
 
@@ -79,4 +94,4 @@ def clusters(results: Results) -> str:
     )
 
 
-FINDINGS = [origin, rules, baselines, unseen, savings, clusters]
+FINDINGS = [origin, rules, where_it_holds, baselines, unseen, savings, clusters]
