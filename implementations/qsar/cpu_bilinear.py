@@ -11,22 +11,27 @@ For a bend below the middle of the data, g is nearly the line x − t, which can
 log(1 + 10^(t − x)), differs from it by just that line, and is used in its place.
 
 The scan needs only sums of g and g² with fixed weights, and both are smooth. So with many compounds, Lagrange's formula
-spreads the weights over a grid once, and the scan runs on that grid. Newton's steps always use the compounds.
+spreads the weights over a grid once, and the scan runs on that grid. The bends lie on its nodes too, so one table of
+g serves them all. Newton's steps always use the compounds.
 """
 
 import math
 from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-from molgauge.implementations.compiling import kernel, step
+from molgauge.implementations.compiling import OPTIONS, kernel, step
 from molgauge.reference.arrays import Floats
 from molgauge.reference.qsar.bilinear import MARGIN, parameters, validated_series
 
 LN_10 = math.log(10)
-BEND_STEP = 1 / 8
 NODE_STEP, STENCIL = 1 / 32, 6  # interpolates g² to a relative 4e-8
+LEAD = STENCIL // 2 - 1  # nodes below the least log P
+NODES_PER_BEND = 4
+BEND_STEP = NODES_PER_BEND * NODE_STEP
+FEW = 24  # compounds, for which the grid costs more than it saves
 RESOLVED = 1e-3  # the least |g⊥|² / |g|² at which that is enough
 SETTLED = 1e-11  # log units
 
@@ -38,10 +43,10 @@ def bilinear(logp: ArrayLike, y: ArrayLike, others: ArrayLike | None = None) -> 
     middle, half, linear = (low + high) / 2, (high - low) / 2, 2 + further.shape[1]
     columns = np.empty((linear + 1, rows))
     columns[0], columns[1], columns[2:-1], columns[-1] = 1, x - middle, further.T, activity
-    nodes = int(2 * half / NODE_STEP) + STENCIL + 1
-    grid = np.zeros((linear + 3, nodes if rows > 2 * nodes else 0))
+    nodes = int(2 * half / NODE_STEP) + STENCIL + 1 if rows > FEW else 0
     scan, triangle = np.empty(math.ceil(2 * (half + MARGIN) / BEND_STEP) + 1), np.zeros((linear + 2, linear + 1))
-    bend, k = _fit(columns, half, triangle, grid, scan, np.empty((6, rows)))
+    grid, table = np.zeros((linear + 2, nodes)), np.empty((2, nodes + NODES_PER_BEND * len(scan)))
+    bend, k = _fit(columns, half, triangle, grid, table, scan, np.empty((6, rows)))
     c, a, *rest = triangle[-1, :-1].tolist()
     if bend < 0:  # undo the mirror
         a, c = a - k, c + k * bend
@@ -50,7 +55,7 @@ def bilinear(logp: ArrayLike, y: ArrayLike, others: ArrayLike | None = None) -> 
 
 @kernel
 def _fit(
-    columns: Floats, half: float, triangle: Floats, grid: Floats, scan: Floats, work: Floats
+    columns: Floats, half: float, triangle: Floats, grid: Floats, table: Floats, scan: Floats, work: Floats
 ) -> tuple[float, float]:
     """Return the bend and k, and leave the linear coefficients in the last row of `triangle`."""
     x, powers, ones = work[0], work[1], work[2]
@@ -66,15 +71,17 @@ def _fit(
                 columns[j, i] /= triangle[j, j]
     if grid.shape[1]:
         _spread(x, columns, half, grid)
+        _tabulate(table, len(scan) - 1)
 
-    reach, last = half + MARGIN, len(scan) - 1
-    spacing, highest = 2 * reach / last, 0.0
+    reach, last, highest = half + MARGIN, len(scan) - 1, 0.0
     for place in range(last + 1):
-        bend, resolved = place * spacing - reach, False
-        if grid.shape[1]:
-            scan[place], resolved = _explained(bend, grid[0], grid[1], grid[2:], work[3])
+        resolved = False
+        if grid.shape[1] and place < last:
+            terms = table[int(_bend(place, reach) < 0), NODES_PER_BEND * (last - place) :]
+            scan[place], resolved = _explained(terms[: grid.shape[1]], grid[0], grid[1:])
         if not resolved:
-            scan[place], _ = _explained(bend, powers, ones, columns, work[3])
+            _terms(_bend(place, reach), powers, work[3])
+            scan[place], _ = _explained(work[3], ones, columns)
         highest = max(highest, scan[place])
 
     shares, best, least, latest, k = triangle[-1], 0.0, math.inf, math.nan, 0.0
@@ -84,7 +91,7 @@ def _fit(
         # A parabola's top is within a quarter of the larger drop. This allows it four times that.
         if (rise > 0 or place == 0) and fall >= 0 and scan[place] + max(rise, fall) >= 0.999 * highest:
             offset = (rise - fall) / (2 * (rise + fall)) if 0 < place < last else 0.0
-            start, lower, upper = (place + offset) * spacing - reach, before * spacing - reach, after * spacing - reach
+            start, lower, upper = _bend(place + offset, reach), _bend(before, reach), _bend(after, reach)
             latest, k, residual = _newton(start, lower, upper, columns, work, shares)
             if residual < least:
                 best, least = latest, residual
@@ -100,32 +107,47 @@ def _fit(
 
 
 @step
+def _bend(place: float, reach: float) -> float:
+    return min(place * BEND_STEP - reach, reach)
+
+
+@step
+def _tabulate(table: Floats, last: int) -> None:
+    """Fill the rows with g and its mirror image, for every distance from a bend to a node."""
+    for k in range(table.shape[1]):
+        exponent = LN_10 * ((k - LEAD - NODES_PER_BEND * last) * NODE_STEP + MARGIN)
+        low = math.log(1 + math.exp(-abs(exponent)))
+        table[0, k], table[1, k] = low + max(exponent, 0.0), low + max(-exponent, 0.0)
+
+
+@step
 def _spread(x: Floats, columns: Floats, half: float, grid: Floats) -> None:
-    """Fill the rows of `grid` with 10^node, then the nodes' weights for a plain sum, and for each column's."""
-    lead = STENCIL // 2 - 1
-    for node in range(grid.shape[1]):
-        grid[0, node] = 10.0 ** ((node - lead) * NODE_STEP - half)
+    """Fill the rows of `grid` with the nodes' weights for a plain sum, and then for each column's."""
     for i in range(len(x)):
         position = max(x[i] + half, 0.0) / NODE_STEP
         first = int(position)
-        within = position - first + lead
+        within = position - first + LEAD
         for node in range(STENCIL):
             weight = 1.0
             for other in range(STENCIL):
                 if other != node:
                     weight *= (within - other) * (1 / (node - other))
-            grid[1, first + node] += weight
+            grid[0, first + node] += weight
             for j in range(len(columns)):
-                grid[2 + j, first + node] += weight * columns[j, i]
+                grid[1 + j, first + node] += weight * columns[j, i]
 
 
 @step
-def _explained(bend: float, powers: Floats, weights: Floats, columns: Floats, scratch: Floats) -> tuple[float, bool]:
-    """Return S, and whether enough of g survives the projection for the grid to resolve it."""
-    g, beta, whole = scratch[: len(powers)], math.exp(-LN_10 * bend), 0.0
+def _terms(bend: float, powers: Floats, g: Floats) -> None:
+    beta = math.exp(-LN_10 * bend)
     for i in range(len(g)):
         g[i] = math.log(1 + _ratio(bend, beta * powers[i]))
-        whole += weights[i] * g[i] ** 2
+
+
+@step
+def _explained(g: Floats, weights: Floats, columns: Floats) -> tuple[float, bool]:
+    """Return S, and whether enough of g survives the projection for the grid to resolve it."""
+    whole = _dot(g, g, weights)
     left = whole
     for j in range(len(columns) - 1):
         left -= _dot(columns[j], g) ** 2
@@ -187,14 +209,9 @@ def _project_out(basis: Floats, vector: Floats, shares: Floats) -> None:
             vector[i] -= share * basis[j, i]
 
 
-@step
-def _dot(left: Floats, right: Floats) -> float:
-    """Sum in four lanes, which do not wait for each other."""
-    a = b = c = d = 0.0
-    whole = len(left) - len(left) % 4
-    for i in range(0, whole, 4):
-        a, b = a + left[i] * right[i], b + left[i + 1] * right[i + 1]
-        c, d = c + left[i + 2] * right[i + 2], d + left[i + 3] * right[i + 3]
-    for i in range(whole, len(left)):
-        a += left[i] * right[i]
-    return (a + b) + (c + d)
+@register_jitable(fastmath={"reassoc", "contract"}, **OPTIONS)  # so that the sum runs in vector lanes
+def _dot(left: Floats, right: Floats, weights: Floats | None = None) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i] if weights is None else left[i] * right[i] * weights[i]
+    return total

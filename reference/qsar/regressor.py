@@ -15,12 +15,17 @@ def least_squares(x_train: ArrayLike, y_train: ArrayLike, x_test: ArrayLike) -> 
     >>> least_squares([[0, 7], [1, 7], [2, 7]], [1, 3, 5], [[4, 7]]).round(9).tolist()
     [9.0]
     """
-    x, y = validated_training(x_train, y_train)
-    rows = design.shaped_rows(x_test, x.shape[1])
-    design.require_numbers(x_test=rows)
+    x, y, rows = validated_tables(x_train, y_train, x_test)
     mean, scale = autoscaling(x)
     coef = np.linalg.lstsq(design.centred(x) / scale, y - y.mean(), rcond=negligible(x))[0]
     return (rows - mean) / scale @ coef + y.mean()
+
+
+def validated_tables(x_train: ArrayLike, y_train: ArrayLike, x_test: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    x, y = validated_training(x_train, y_train)
+    rows = design.shaped_rows(x_test, x.shape[1])
+    design.require_numbers(x_test=rows)
+    return x, y, rows
 
 
 def validated_training(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:

@@ -94,7 +94,7 @@ def y_scrambling(
     if model is None:
         fits = _projected(ApplicabilityDomain.of(x), ys)
     else:
-        fits = np.array([_predicted(as_regressor(model), x, each, x) for each in ys])
+        fits = np.array([predicted(as_regressor(model), x, each, x) for each in ys])
     r2, q2 = (
         np.array(list(map(explained, ys, found))) for found in (fits, _held_out(x, ys, model, folds, groups, seed))
     )
@@ -133,7 +133,7 @@ def _held_out(x: Floats, ys: Floats, model: Any, folds: int | None, groups: Arra
     regressor = least_squares if model is None else as_regressor(model)
     for number in left:
         out = fold == number
-        found[:, out] = [_predicted(regressor, x[~out], y[~out], x[out]) for y in ys]
+        found[:, out] = [predicted(regressor, x[~out], y[~out], x[out]) for y in ys]
     return found
 
 
@@ -142,8 +142,8 @@ def _projected(domain: ApplicabilityDomain, ys: Floats) -> Floats:
     return means + (ys - means) @ domain.scores @ domain.scores.T
 
 
-def _predicted(regressor: Regressor, x: Floats, y: Floats, x_test: Floats) -> Floats:
-    """Fit a fold. There a rare indicator may be constant, or y may be; neither is the table's fault."""
+def predicted(regressor: Regressor, x: Floats, y: Floats, x_test: Floats) -> Floats:
+    """Fit and predict, leaving out a column that is refused. In a fold, a rare indicator may be constant, or y."""
     if design.flat(y):
         return np.full(len(x_test), y[0])
     try:
@@ -152,7 +152,7 @@ def _predicted(regressor: Regressor, x: Floats, y: Floats, x_test: Floats) -> Fl
         if x.shape[1] == 1:
             return np.full(len(x_test), y.mean())
         spare = error.columns[-1]
-    return _predicted(regressor, np.delete(x, spare, axis=1), y, np.delete(x_test, spare, axis=1))
+    return predicted(regressor, np.delete(x, spare, axis=1), y, np.delete(x_test, spare, axis=1))
 
 
 def _group_of_row(groups: ArrayLike | None, rows: int) -> Indices:

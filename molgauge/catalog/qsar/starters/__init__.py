@@ -1,0 +1,1 @@
+"""What `molgauge init` copies into a project. Each file stands alone."""
