@@ -12,6 +12,8 @@ def methods() -> "list[Method]":
     from molgauge.catalog.chain.mlp_gradient import mlp_gradient
     from molgauge.catalog.chain.rg import rg
     from molgauge.catalog.chain.split import split
+    from molgauge.catalog.qsar.bilinear import bilinear
+    from molgauge.catalog.qsar.regressor import regressor
     from molgauge.catalog.surface.frames.method import sasa_frames
     from molgauge.catalog.surface.gradient.method import sasa_gradient
     from molgauge.catalog.surface.residues.method import residue_sasa
@@ -26,4 +28,6 @@ def methods() -> "list[Method]":
         random_chains,
         mlp_gradient,
         split,
+        bilinear,
+        regressor,
     ]

@@ -9,11 +9,13 @@ from molgauge.declare import defaults, generic
 from molgauge.engine.candidate import Candidate
 from molgauge.engine.examination import Examination
 from tests.faults.chain import manifest as chain_faults
+from tests.faults.qsar.models import manifest as model_faults
 from tests.faults.surface import manifest as surface_faults
 from tests.faults.surface.frames import manifest as frames_faults
 from tests.faults.surface.gradient import manifest as gradient_faults
 from tests.faults.surface.residues import manifest as residue_faults
 from tests.sound.chain import manifest as sound_chain
+from tests.sound.qsar.models import manifest as sound_models
 from tests.sound.surface import manifest as sound_surface
 from tests.sound.surface.frames import manifest as sound_frames
 from tests.sound.surface.gradient import manifest as sound_gradient
@@ -61,7 +63,12 @@ def each_of(subjects):
 
 
 @each_of(
-    surface_faults.FAULTS | frames_faults.FAULTS | gradient_faults.FAULTS | residue_faults.FAULTS | chain_faults.FAULTS
+    surface_faults.FAULTS
+    | frames_faults.FAULTS
+    | gradient_faults.FAULTS
+    | residue_faults.FAULTS
+    | chain_faults.FAULTS
+    | model_faults.FAULTS
 )
 def test_fault_is_caught(first_violations, monkeypatch, method, subject):
     def missed(method):
@@ -74,7 +81,14 @@ def test_fault_is_caught(first_violations, monkeypatch, method, subject):
     assert seeds == []
 
 
-@each_of(sound_surface.SOUND | sound_frames.SOUND | sound_gradient.SOUND | sound_residues.SOUND | sound_chain.SOUND)
+@each_of(
+    sound_surface.SOUND
+    | sound_frames.SOUND
+    | sound_gradient.SOUND
+    | sound_residues.SOUND
+    | sound_chain.SOUND
+    | sound_models.SOUND
+)
 def test_sound_implementation_passes(first_violations, method, subject):
     failed = [(seed, each.case.law.name, each.case.kind) for seed, each in first_violations(method, subject) if each]
     assert failed == []

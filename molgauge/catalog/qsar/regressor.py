@@ -33,7 +33,9 @@ class Exact(Judge):
 
 def _activity(x: Floats) -> Floats:
     """A peak in the first column, which is like log P, with a slope in the second and a product of the next two."""
-    return curve(x[:, 0], 0.9, 1.6, -3, 4) + 0.8 * x[:, 1:2].sum(axis=1) + 0.3 * x[:, 2:4].prod(axis=1) * (x.shape[1] > 3)
+    return (
+        curve(x[:, 0], 0.9, 1.6, -3, 4) + 0.8 * x[:, 1:2].sum(axis=1) + 0.3 * x[:, 2:4].prod(axis=1) * (x.shape[1] > 3)
+    )
 
 
 def table(rng: Generator, train: int, columns: int, test: int) -> Args:
@@ -171,7 +173,9 @@ regressor = Method(
     label=lambda index, *args: f"test row {index}",
     inputs=(
         small,
-        _sized("one column or one test row, or square arrays", Tag.EDGE, (12, 1, 5), (12, 2, 1), (12, 3, 3), (12, 2, 12)),
+        _sized(
+            "one column or one test row, or square arrays", Tag.EDGE, (12, 1, 5), (12, 2, 1), (12, 3, 3), (12, 2, 12)
+        ),
         unusual_scales,
         repeats,
         _sized("whole and broken blocks", Tag.EDGE, (16, 2, 64), (17, 2, 257)),
