@@ -14,6 +14,8 @@ def methods() -> "list[Method]":
     from molgauge.catalog.chain.split import split
     from molgauge.catalog.markov.forecast import forecast
     from molgauge.catalog.markov.transition_matrix import transition_matrix
+    from molgauge.catalog.qsar.bilinear import bilinear
+    from molgauge.catalog.qsar.regressor import regressor
     from molgauge.catalog.surface.frames.method import sasa_frames
     from molgauge.catalog.surface.gradient.method import sasa_gradient
     from molgauge.catalog.surface.residues.method import residue_sasa
@@ -30,4 +32,6 @@ def methods() -> "list[Method]":
         split,
         transition_matrix,
         forecast,
+        bilinear,
+        regressor,
     ]
