@@ -7,6 +7,7 @@ from molgauge.declare.project import Project
 OURS = {
     "chain-size": "molgauge.catalog.chain.study:chain_size",
     "neural-sasa": "molgauge.catalog.surface.study:neural_sasa",
+    "qsar": "molgauge.catalog.qsar.study:qsar",
     "markov-trajectory": "molgauge.catalog.markov.study:markov_trajectory",
 }
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog.qsar import files
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.generic import VALID
@@ -226,6 +227,7 @@ bilinear = Method(
     variations=_variations,
     disguise=_disguise,
     shrink=_shrink,
+    files=files.series,
     classes={"exact": Exact},
     workloads={"series": Workload("a peak in log P from −1 to 6, with noise of 0.2", _workload, (20, 200, 10_000))},
     starter=Implementation("starter", "molgauge.catalog.qsar.starters.bilinear:bilinear"),

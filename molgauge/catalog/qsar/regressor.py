@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog.qsar import files
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.generic import SMALL, VALID
@@ -194,6 +195,7 @@ regressor = Method(
     variations=_variations,
     disguise=_disguise,
     shrink=_shrink,
+    files=files.columns_and_rows,
     classes={"exact": Exact},
     workloads={
         "table": Workload(

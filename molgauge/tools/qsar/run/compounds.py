@@ -108,6 +108,17 @@ def compounds_of(table: Table, options: TableOptions, y: str | None, names: list
     )
 
 
+def last_column_explained(path: Path) -> Compounds:
+    """Read a table without options: its last column of numbers is the one to explain."""
+    table = table_in(path, options := TableOptions(), None)
+    labels = roles.label_columns(table)
+    if not (
+        numeric := [name for name in table.names if name not in labels and roles.holds_numbers(table.columns[name])]
+    ):
+        raise ValueError("it has no column of numbers")
+    return compounds_of(table, options, numeric[-1])
+
+
 def columns_named(table: Table, words: Sequence[str], strict: bool = True) -> list[str]:
     """A word is one name, or several between commas."""
     parts = [part.strip() for word in words for part in ([word] if table.has(word) else word.split(","))]

@@ -187,8 +187,8 @@ def bilinear_model(search: str, starts: str, seed: int, compute: Compute | None)
             return fit_bilinear(x, y, search, starts, seed=seed)
         if x.shape[1] > 1:
             raise ValueError("--using takes log P alone, without further descriptors")
-        a, b, log_beta, c = map(float, compute(x[:, 0], y))
-        return BilinearFit(a, b, log_beta, c, np.empty(0), x, y)
+        # The method's result is read as its curve at each log P, which gives the parameters back.
+        return replace(fit_bilinear(x, compute(x[:, 0], y)), y=y)
 
     def fit(x: Floats, y: Floats) -> Fit:
         found = solved(x, y, search)

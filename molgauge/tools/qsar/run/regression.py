@@ -1,11 +1,10 @@
 """`molgauge run` for the regression methods, for one table."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from molgauge.formats.tables import Table, key_of
+from molgauge.formats.tables import Table
 from molgauge.reference.qsar import design
 from molgauge.tools.qsar.run import assessment, roles
 from molgauge.tools.qsar.run.answer import Answer, columns_of, plain, records
@@ -13,8 +12,6 @@ from molgauge.tools.qsar.run.compounds import Compounds, columns_named, compound
 from molgauge.tools.qsar.run.models import Compute, Fit, Model, bilinear_model, model_of, users_model
 from molgauge.tools.qsar.run.options import BilinearOptions, FitOptions, RegressorOptions
 from molgauge.tools.qsar.run.wording import model_text
-
-LIPOPHILICITY = re.compile(r"([acmx]|mol|cx)?log[(]?(p|d|kow)[)]?(ow|oct|[\d.]+)?|pi|π|σπ|sumpi")
 
 
 def named_model(name: str, path: Path, options: FitOptions, compute: Compute | None) -> Answer:
@@ -60,14 +57,10 @@ def _lipophilicity(table: Table, options: BilinearOptions, further: list[str]) -
     """Return the column of log P, or None to have it computed."""
     if options.smiles:
         return None
-    columns = further if len(further) == 1 and not any(map(_is_logp, table.names)) else _measured(table, options)
-    if len(likely := [name for name in columns if _is_logp(name)] or columns) > 1:
+    columns = further if len(further) == 1 and not any(map(roles.is_logp, table.names)) else _measured(table, options)
+    if len(likely := [name for name in columns if roles.is_logp(name)] or columns) > 1:
         raise ValueError(f"name the column of log P or π with --logp: it may be {', '.join(likely[:12])}")
     return likely[0] if likely else None
-
-
-def _is_logp(name: str) -> bool:
-    return bool(LIPOPHILICITY.fullmatch(key_of(name)))
 
 
 def _answer(name: str, model: Model, compounds: Compounds, path: Path, options: FitOptions) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from molgauge.formats.tables import Table
+from molgauge.formats.tables import Table, key_of
 from molgauge.formats.tables.numbers import MISSING, is_number
 
 _THING = r"(compound|comp|cpd|cmpd|mol|molecule|sample|ligand|drug|substance|chemical|analog(ue)?|entry|row|record|obs)"
@@ -16,6 +16,11 @@ LABEL = re.compile(
 ENDS_IN_ID = re.compile(r"[\W_][Ii][Dd]$|[a-z]I[Dd]$")
 # These may be descriptors too: a count of NO groups, or a refractive index.
 COUNTER = re.compile(r"#|no|nr|num|number|n°|№|index|idx|serial(no)?|s/?no|item|run")
+LIPOPHILICITY = re.compile(r"([acmx]|mol|cx)?log[(]?(p|d|kow)[)]?(ow|oct|[\d.]+)?|pi|π|σπ|sumpi")  # Σ folds to σ
+
+
+def is_logp(name: str) -> bool:
+    return bool(LIPOPHILICITY.fullmatch(key_of(name)))
 
 
 def label_columns(table: Table) -> list[str]:
