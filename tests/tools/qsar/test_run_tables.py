@@ -131,6 +131,12 @@ def test_what_may_be_a_label_or_a_descriptor_is_told():
     assert fit("ols", columns, label="carbons", without="no, index")["columns"] == ["a"]
 
 
+def test_a_date_is_no_descriptor_and_numbers_with_units_are_not_text():
+    assert fit("ols", SERIES | {"Date": range(43800, 43840, 2)})["columns"] == ["a", "b", "idle"]
+    with pytest.raises(UsageError, match="row 2, column Ki is '1 nM', which is not a number"):
+        fit("ols", SERIES | {"Ki": [f"{value} nM" for value in range(1, 21)]})
+
+
 def test_a_bad_cell_matters_only_in_a_column_that_is_used():
     columns = SERIES | {"idle": [*X[:19, 2], ">10"]}
     with pytest.raises(UsageError, match="row 21, column idle is '>10'"):

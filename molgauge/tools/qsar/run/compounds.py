@@ -145,6 +145,8 @@ def _descriptors_of(table: Table, taken: set[str | None]) -> list[str]:
             reasons.setdefault(f"left out as {'empty' if all(map(MISSING.fullmatch, cells)) else 'text'}", []).append(
                 name
             )
+        elif roles.BOOKKEEPING.fullmatch(name):
+            reasons.setdefault("left out as bookkeeping, unless --x names it", []).append(name)
         elif name in table.unnamed:
             reasons.setdefault("left out for having no name", []).append(name)
         else:

@@ -16,6 +16,9 @@ LABEL = re.compile(
 ENDS_IN_ID = re.compile(r"[\W_][Ii][Dd]$|[a-z]I[Dd]$")
 # These may be descriptors too: a count of NO groups, or a refractive index.
 COUNTER = re.compile(r"#|no|nr|num|number|n°|№|index|idx|serial(no)?|s/?no|item|run")
+BOOKKEEPING = re.compile(r"date|year|batch|lot|plate|ref(erence)?|pmid|.*[\W_]date", re.IGNORECASE)
+_NUMBER = r"[-+−]?\d[\d.,]*"
+ADORNED = re.compile(rf"[<>~≤≥≈]=? ?{_NUMBER}|\({_NUMBER}\)|{_NUMBER}( ?(%|-|\*+|± ?{_NUMBER})| [a-zµμ°Å]\S*)")
 LIPOPHILICITY = re.compile(r"([acmx]|mol|cx)?log[(]?(p|d|kow)[)]?(ow|oct|[\d.]+)?|pi|π|σπ|sumpi")  # Σ folds to σ
 
 
@@ -29,9 +32,9 @@ def label_columns(table: Table) -> list[str]:
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:
-    """Whether a column is meant to. A few cells such as ">10" are then errors, and no reason to drop it."""
+    """Whether a column is meant to. Cells such as ">10" or "12 nM" are then errors, and no reason to drop it."""
     given = [cell for cell in cells if not MISSING.fullmatch(cell)]
-    return bool(given) and 2 * sum(map(is_number, given)) >= len(given)
+    return bool(given) and 2 * sum(bool(is_number(cell) or ADORNED.fullmatch(cell)) for cell in given) >= len(given)
 
 
 def may_be_label(table: Table, name: str) -> bool:
