@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from molgauge.formats.tables.layout import table_of
 from molgauge.formats.tables.table import Table, key_of
 from molgauge.formats.text import suffix_of
 
@@ -24,12 +23,14 @@ def read_table(path: Path, sheet: str | None = None, *, having: str = "", decima
         return _of_workbook(path, sheet, having, decimal)
     if sheet is not None:
         raise ValueError("it is text, which has no sheets")
-    from molgauge.formats.tables.delimited import rows_of
+    from molgauge.formats.tables.delimited import rows_of  # late, since every `molgauge run` imports SUFFIXES
+    from molgauge.formats.tables.layout import table_of
 
     return table_of(rows_of(path), having, decimal)
 
 
 def _of_workbook(path: Path, sheet: str | None, having: str, decimal: str) -> Table:
+    from molgauge.formats.tables.layout import table_of
     from molgauge.formats.tables.workbook import sheets_of
 
     sheets, tables, problems = sheets_of(path, sheet), {}, {}

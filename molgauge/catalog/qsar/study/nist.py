@@ -78,7 +78,7 @@ def search_summary(trials: pd.DataFrame) -> pd.DataFrame:
 
 def digits(problems: list[Problem], rng: Generator, orders: int) -> pd.DataFrame:
     """Return the correct digits of the worst coefficient, in the worst of several orders of the rows."""
-    from molgauge.catalog.qsar.ols import ols
+    from molgauge.catalog.qsar.linear.ols import ols
 
     programs = {
         each.name: (load(str(each.target), each.root), each.options) for each in ols.implementations if not each.missing

@@ -17,7 +17,7 @@ from molgauge.reference.qsar.equation import Equation, Regression
 from molgauge.reference.qsar.regressor import least_squares
 from molgauge.tools.qsar.run.options import MODELS_THAT_TAKE, STEPWISE, FitOptions
 
-Compute = Callable[..., Floats]  # the target of --using
+Compute = Callable[..., Floats]  # the target of --using, whose result comes as its method reads it
 JACKKNIFE_PARTS = 100
 
 
@@ -99,7 +99,7 @@ def _best_subset(size: int | None, compute: Compute | None) -> Model:
 
     def choose(x: Floats, y: Floats) -> Indices:
         if size is not None:
-            return np.asarray((compute or best_subset)(x, y, size), np.intp)
+            return np.flatnonzero(compute(x, y, size)) if compute else best_subset(x, y, size)
         from molgauge.tools.qsar.linear import BestSubset
 
         return BestSubset().fit(x, y).selected_

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from molgauge.formats.tables import Table, key_of
-from molgauge.formats.tables.numbers import MISSING, is_number
+from molgauge.formats.tables.numbers import MISSING, PLAIN, is_number
 
 _THING = r"(compound|comp|cpd|cmpd|mol|molecule|sample|ligand|drug|substance|chemical|analog(ue)?|entry|row|record|obs)"
 LABEL = re.compile(
@@ -33,6 +33,8 @@ def label_columns(table: Table) -> list[str]:
 
 def holds_numbers(cells: Sequence[str]) -> bool:
     """Whether a column is meant to. Cells such as ">10" or "12 nM" are then errors, and no reason to drop it."""
+    if all(map(PLAIN.fullmatch, cells)):
+        return True
     given = [cell for cell in cells if not MISSING.fullmatch(cell)]
     return bool(given) and 2 * sum(bool(is_number(cell) or ADORNED.fullmatch(cell)) for cell in given) >= len(given)
 
@@ -49,8 +51,10 @@ def _is_label(table: Table, name: str) -> bool:
     cells, key = table.columns[name], re.sub(r"[\s_.-]", "", name.casefold())
     if name in table.unnamed or COUNTER.fullmatch(key):
         return name == table.names[0] if not holds_numbers(cells) else _whole_and_distinct(cells)
+    if not (ENDS_IN_ID.search(name) or LABEL.fullmatch(key)):
+        return False
     fractions = sum(is_number(cell) and not re.fullmatch(r"\d+([.,]0+)?", cell) for cell in cells)
-    return bool(ENDS_IN_ID.search(name) or LABEL.fullmatch(key)) and (key == "id" or 2 * fractions < len(cells))
+    return key == "id" or 2 * fractions < len(cells)
 
 
 def _whole_and_distinct(cells: Sequence[str]) -> bool:
