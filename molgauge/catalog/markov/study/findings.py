@@ -49,7 +49,7 @@ def where_it_holds(results: Results) -> str:
     for rule in RULES:
         groups.append(", ".join(holds.columns[holds.loc[f"improved, {rule}"]]) or "none")
         met = (variants[f"values, {rule}"] > VALUES) & (variants[f"steps, {rule}"] > STEPS)
-        choices.append("all" if met.all() else "; ".join(variants.index[met]) or "none")
+        choices.append("all" if met.all() else ", ".join(f"“{each}”" for each in variants.index[met]) or "none")
     return (
         f"Both of the paper's figures, {VALUES}% of values and {STEPS}% of steps, are passed here: {groups[0]} "
         f"when staying put, and {groups[1]} with the commonest state. Of the open choices, {_at(results)}, these pass "
