@@ -15,6 +15,9 @@ def methods() -> "list[Method]":
     from molgauge.catalog.markov.forecast import forecast
     from molgauge.catalog.markov.transition_matrix import transition_matrix
     from molgauge.catalog.qsar.bilinear import bilinear
+    from molgauge.catalog.qsar.linear.best_subset import best_subset
+    from molgauge.catalog.qsar.linear.latent import pcr, pls
+    from molgauge.catalog.qsar.linear.ols import ols
     from molgauge.catalog.qsar.regressor import regressor
     from molgauge.catalog.surface.frames.method import sasa_frames
     from molgauge.catalog.surface.gradient.method import sasa_gradient
@@ -32,6 +35,10 @@ def methods() -> "list[Method]":
         split,
         transition_matrix,
         forecast,
+        ols,
+        pls,
+        pcr,
+        best_subset,
         bilinear,
         regressor,
     ]

@@ -2,6 +2,7 @@
 
 import importlib.util
 import inspect
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from numbers import Real
@@ -36,6 +37,7 @@ class Implementation:
     declared_in: str = ""  # the TOML file that says all of this
     command: Sequence[str] = ()  # a program to run, in place of a target
     device: str = "cpu"
+    program: str = ""  # one that the target runs, and that may not be installed
 
     def __post_init__(self) -> None:
         if isinstance(self.command, str) or not all(isinstance(word, str) for word in self.command):
@@ -62,6 +64,8 @@ class Implementation:
         """Why it cannot run here, or nothing."""
         if self.requires and importlib.util.find_spec(self.requires) is None:
             return f"not installed: pip install {self.distribution}"
+        if self.program and not shutil.which(self.program):
+            return f"not installed: it needs {self.program}, as from the package {self.distribution}"
         return DEVICES[self.device]() or (device_arrays_absence() if self.is_handed_device_arrays else "")
 
     @property

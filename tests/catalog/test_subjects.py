@@ -10,6 +10,7 @@ from molgauge.engine.candidate import Candidate
 from molgauge.engine.examination import Examination
 from tests.faults.chain import manifest as chain_faults
 from tests.faults.markov import manifest as markov_faults
+from tests.faults.qsar.linear import manifest as linear_faults
 from tests.faults.qsar.models import manifest as model_faults
 from tests.faults.surface import manifest as surface_faults
 from tests.faults.surface.frames import manifest as frames_faults
@@ -17,6 +18,7 @@ from tests.faults.surface.gradient import manifest as gradient_faults
 from tests.faults.surface.residues import manifest as residue_faults
 from tests.sound.chain import manifest as sound_chain
 from tests.sound.markov import manifest as sound_markov
+from tests.sound.qsar.linear import manifest as sound_linear
 from tests.sound.qsar.models import manifest as sound_models
 from tests.sound.surface import manifest as sound_surface
 from tests.sound.surface.frames import manifest as sound_frames
@@ -71,6 +73,7 @@ def each_of(subjects):
     | residue_faults.FAULTS
     | chain_faults.FAULTS
     | markov_faults.FAULTS
+    | linear_faults.FAULTS
     | model_faults.FAULTS
 )
 def test_fault_is_caught(first_violations, monkeypatch, method, subject):
@@ -91,6 +94,7 @@ def test_fault_is_caught(first_violations, monkeypatch, method, subject):
     | sound_residues.SOUND
     | sound_chain.SOUND
     | sound_markov.SOUND
+    | sound_linear.SOUND
     | sound_models.SOUND
 )
 def test_sound_implementation_passes(first_violations, method, subject):

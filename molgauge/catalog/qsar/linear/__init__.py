@@ -1,0 +1,1 @@
+"""The methods `ols`, `pls`, `pcr` and `best-subset`."""
