@@ -20,8 +20,12 @@ def _answer(name: str, path: Path, options: Any, compute: Callable[..., Any] | N
         else:
             from molgauge.tools.qsar.run import regression
 
-            own = {"bilinear": regression.bilinear, "regressor": regression.regressor}
-            answer = own.get(name, partial(regression.named_model, name))(path, options, compute)
+            fit = (
+                getattr(regression, name)
+                if name in ("bilinear", "regressor")
+                else partial(regression.named_model, name)
+            )
+            answer = fit(path, options, compute)
     except ImportError as error:  # it says what to install
         raise ValueError(str(error)) from None
     yield from answer.notes

@@ -205,6 +205,16 @@ def test_network_beats_a_line_on_a_parabola():
     assert (fit("ols", columns)["q2"] < 0, found["q2"] > 0.8, found["f"]) == (True, True, None)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [("ols", {}), ("pls", {"components": 2}), ("best-subset", {"size": 2}), ("bilinear", {"logp": "a"})],
+)
+def test_another_implementation_gives_the_same_model(method, options):
+    ours, theirs = (fit(method, SERIES, folds=2, using=using, **options).to_frame() for using in (None, "reference"))
+    assert theirs[["coef", "s", "q2"]].to_numpy() == pytest.approx(ours[["coef", "s", "q2"]].to_numpy(), rel=1e-4)
+
+
 def test_descriptors_from_smiles():
     crippen, chem = pytest.importorskip("rdkit.Chem.Crippen"), pytest.importorskip("rdkit.Chem")
     act = [2 * crippen.MolLogP(chem.MolFromSmiles(each)) + 1 for each in SMILES]

@@ -36,7 +36,7 @@ def objective_of(problem: Problem) -> Callable[[Floats], float]:
 
     def squares(parameters: Floats) -> float:
         left = y - curve(x, parameters)
-        return left @ left
+        return float(left @ left)
 
     return squares
 
