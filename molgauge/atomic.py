@@ -14,7 +14,8 @@ from typing import BinaryIO
 def replacing(path: Path, alone: bool = False) -> Iterator[BinaryIO]:
     """Give a file to write, which takes the place and the permissions of `path` if the block ends without an error.
 
-    A writer that is `alone` shuts others out, and takes over the draft of one that was killed.
+    `alone` is for the result of long work. It shuts other writers out, takes over the draft of one that was killed, and
+    waits for the disk, which is too slow for the hundreds of files in a report.
     """
     if is_special(path):
         with path.open("ab") as stream:
@@ -30,7 +31,8 @@ def replacing(path: Path, alone: bool = False) -> Iterator[BinaryIO]:
                 shutil.copymode(path, draft)
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            if alone:
+                os.fsync(stream.fileno())
             draft.replace(path)
         except BaseException:
             draft.unlink(missing_ok=True)
