@@ -45,7 +45,11 @@ def environments(
     found = Environments(np.zeros((n, most, COLUMNS)), np.full((n, most), NONE, np.int32), np.empty(n, np.int32))
     if n:
         tree, sizes = build_tree(centres, sizes, probe), sizes.copy()  # numba would compile anew for a read-only array
-        share_leaves(tree, threads, lambda *task: describe_leaves(*tree[:4], *task, sizes, *found))
+        share_leaves(
+            tree,
+            threads,
+            lambda leaves, memory, lists: describe_leaves(*tree[:4], leaves, memory, lists, sizes, *found),
+        )
     return found
 
 

@@ -47,7 +47,8 @@ def learning(results: Results) -> Figure:
 def atoms(results: Results) -> Figure:
     exact, predicted = results[ATOMS]["shown"]
     by_area = results[ATOMS]["by area"]
-    series = [Series("points", exact, predicted, "atoms"), Series("dashed", *[[0, exact.max()]] * 2, "exact")]
+    ends = [0, exact.max()]
+    series = [Series("points", exact, predicted, "atoms"), Series("dashed", ends, ends, "exact")]
     panels = [
         Panel(series, "exact area, Å²", "predicted, Å²"),
         Panel([Series("points", by_area.index, by_area)], "exact area, Å²", "MAE, Å²"),
