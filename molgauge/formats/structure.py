@@ -4,12 +4,14 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from molgauge.formats.amino_acids import STANDARD_NAMES
 
 SUFFIXES = (".pdb", ".ent", ".cif", ".mmcif", ".pqr", ".gro", ".xyz")
 
@@ -42,6 +44,7 @@ class Structure:
     insertion_codes: Texts
     chains: Texts
     places: Indices  # among all the atoms of the model, which is how a trajectory lists them
+    parts: Indices | None = None  # how many TER records come before it
     altlocs: Texts | None = None
     hetero: Mask | None = None  # a HETATM record
     declared: Mask | None = None  # in a polymer, if the file says which atoms are
@@ -96,6 +99,10 @@ class Structure:
         for column in self.residue_numbers, self.insertion_codes, self.chains, self.residue_names:
             codes = column.view(np.int32) if column.dtype == "U1" else column  # numbers compare much faster
             starts[1:] |= codes[1:] != codes[:-1]
+        # A format without insertion codes gives 82A and 82B one number, and only the second N tells them apart.
+        amines = np.flatnonzero(self.each(_is_amine, bool) & (True if self.altlocs is None else self.altlocs == ""))
+        runs = np.searchsorted(np.flatnonzero(starts), amines, "right")
+        starts[amines[1:][runs[1:] == runs[:-1]]] = True
         return np.flatnonzero(starts)
 
     @cached_property
@@ -119,3 +126,8 @@ class Structure:
         columns = "types", "residue_numbers", "insertion_codes", "chains", "altlocs", "radii"
         same = (np.array_equal(getattr(self, column), getattr(other, column)) for column in columns)
         return self.names == other.names and all(same)
+
+
+@cache
+def _is_amine(names: Names) -> bool:
+    return names.atom == "N" and names.residue in STANDARD_NAMES

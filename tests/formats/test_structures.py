@@ -83,10 +83,11 @@ def test_a_coordinate_that_is_not_finite_is_named(tmp_path, suffix, value):
             r"line 3 has '\*+' for a coordinate",
         ),
         ("a.pdb", pdb(PEPTIDE).replace("\nATOM", "\n  ATOM", 1), "line 2 has something before"),
+        ("a.cif", mmcif(PEPTIDE, PEPTIDE[:9]), "cut off"),
         ("a.txt", pdb(PEPTIDE), "its name ends in none of"),
         ("a.xtc", "x", "--trajectory"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_damage_is_named(tmp_path, name, data, reason):
     with pytest.raises(ValueError, match=reason):
@@ -116,6 +117,12 @@ def test_every_model_is_read(tmp_path, monkeypatch, name, chunk):
 def test_atoms_keep_their_order_when_residue_numbers_repeat(tmp_path):
     atoms = [*PEPTIDE, *moved(PEPTIDE, [40, 0, 0])]
     np.testing.assert_allclose(read_atoms(saved(tmp_path, "a.pdb", pdb(atoms))).xyz, centres(atoms))
+
+
+def test_mmcif_may_repeat_its_ids_and_have_long_chain_names(tmp_path):
+    copy = [atom._replace(chain="the_receptor") for atom in moved(PEPTIDE, [40, 0, 0])]
+    atoms = read_atoms(saved(tmp_path, "a.cif", mmcif(PEPTIDE) + mmcif(copy).partition("model_num\n")[2]))
+    assert atoms.chains.tolist() == [atom.chain for atom in PEPTIDE + copy]
 
 
 def test_more_atoms_than_a_pdb_file_can_number(tmp_path):

@@ -74,6 +74,7 @@ def parse(piece: Piece) -> Iterator[Structure]:
         residue_numbers=flat.resnums[order].astype(np.int64),
         insertion_codes=as_text(atoms[:, 26]),
         chains=_chains(atoms, long_chains),
+        parts=np.cumsum(records == b"TER")[is_atom] if atoms[0, 21] == BLANK else None,
         altlocs=as_text(atoms[:, 16]) if (atoms[:, 16] != BLANK).any() else None,
         hetero=records[is_atom] == b"HETA",
         declared=flat.entity_type[order] == gemmi.EntityType.Polymer.value if has_sequence else None,
@@ -148,7 +149,7 @@ def _chains(atoms: Characters, long_chains: bool) -> np.ndarray:
     chains, segments = as_text(atoms[:, 21]), atoms[:, 72:76]
     if segments.tobytes() == segments[0].tobytes() * len(segments):
         return chains
-    named = (atoms[:, 21] == BLANK) | (atoms[:, 21] == segments[:, 0])
+    named = (atoms[:, 21] == BLANK) | ((atoms[:, 21] == segments[:, 0]) & _is_letter(segments[:, 1:3]).all(axis=1))
     return np.where(named, np.strings.strip(field(atoms, 72, 76)).astype(np.str_), chains)
 
 

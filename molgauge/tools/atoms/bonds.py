@@ -25,6 +25,10 @@ def shortest(offsets: Floats, box: Floats | None) -> Floats:
     return near
 
 
+def distances(atoms: Structure, first: Indices, second: Indices) -> Floats:
+    return np.linalg.norm(shortest(atoms.xyz[second] - atoms.xyz[first], atoms.box), axis=1)
+
+
 def close_pairs(xyz: Floats, reach: float, box: Floats | None) -> tuple[Indices, Indices, Indices]:
     """Return each pair i < j within `reach`, and the box vectors `[pairs, 3]` that bring j beside i."""
     from scipy.spatial import KDTree

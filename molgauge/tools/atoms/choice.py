@@ -45,15 +45,15 @@ def chosen(model: Structure, choice: Choice) -> tuple[Structure, list[str]]:
     left_out = [_sort(atoms, kind) for kind in Kind if present[kind] and not taken[kind]]
     kept = taken[kinds]
     hydrogens = kept & (not choice.hydrogens and atoms.each(is_hydrogen))
-    left_out += _counted(hydrogens.sum(), "hydrogen") + _counted((~first).sum(), "alternate location")
-    left_out += _counted((first & ~real).sum(), "virtual site")
+    left_out += counted(hydrogens.sum(), "hydrogen") + counted((~first).sum(), "alternate location")
+    left_out += counted((first & ~real).sum(), "virtual site")
     if not (kept := kept & ~hydrogens).any():
         raise ValueError(f"it has only {listed(left_out)}: add --water, --ions or --hydrogens to take them")
     atoms = with_chain_names(atoms[kept])
     if choice.only is not None:
         if not (selected := selection(choice.only)(atoms)).any():
             raise ValueError(f"none of the atoms that are taken is in --only {choice.only!r}")
-        atoms, left_out = atoms[selected], left_out + _counted((~selected).sum(), "unselected atom")
+        atoms, left_out = atoms[selected], left_out + counted((~selected).sum(), "unselected atom")
     return atoms, left_out
 
 
@@ -68,11 +68,11 @@ def some_of(names: list[str]) -> str:
 def _sort(atoms: Structure, kind: Kind) -> str:
     mine = atoms.of(kind)
     if not atoms.names[0].residue:
-        return _counted(mine.sum(), f"{kind.name.lower()} atom")[0]
+        return counted(mine.sum(), f"{kind.name.lower()} atom")[0]
     starts = atoms.residue_starts[mine[atoms.residue_starts]]
     names = "" if kind == Kind.WATER else f" ({some_of(list(dict.fromkeys(atoms.residue_names[starts].tolist())))})"
-    return _counted(len(starts), kind.name.lower())[0] + names
+    return counted(len(starts), kind.name.lower())[0] + names
 
 
-def _counted(count: int, noun: str) -> list[str]:
+def counted(count: int, noun: str) -> list[str]:
     return [f"{count:,} {noun}{'s' * (int(count) != 1)}"] if count else []

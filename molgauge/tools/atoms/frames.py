@@ -13,7 +13,7 @@ from molgauge.formats.structure import Indices, Structure
 from molgauge.formats.structures import read_first_model, read_models, require_finite
 from molgauge.formats.trajectories import BINARY_SUFFIXES, Frame, read_frames
 from molgauge.reference.arrays import Floats
-from molgauge.tools.atoms.choice import Choice, chosen, listed
+from molgauge.tools.atoms.choice import Choice, chosen, counted, listed
 from molgauge.tools.atoms.periodic import Unwrapper
 
 ATOMS_PER_BATCH = 100_000
@@ -62,7 +62,7 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
         first, count = read_first_model(path)
         own = source.trajectory is None
         frames = iter([(first, Frame(first.xyz, first.box))]) if own else _other_frames(first, Path(source.trajectory))  # type: ignore[arg-type]
-        left_out = [f"{count - 1:,} later model{'s' * (count > 2)} (see --all-models)"] * (own and count > 1)
+        left_out = [f"{words} (see --all-models)" for words in counted(own * (count - 1), "later model")]
     done, has_moved, touches_images = 0, False, False
     for model, run in groupby(frames, lambda pair: pair[0]):
         own_frames = (frame for _, frame in run)
@@ -70,7 +70,7 @@ def batches(path: Path, source: Source, gather: bool = True) -> Iterator[Batch |
         # Bonds are found in the first frame, whose box is known, and not in a structure that may have lost its own.
         atoms, others = chosen(model.updated(xyz=frame.xyz, box=None if source.ignore_box else frame.box), source)
         if not done and (others or left_out):
-            yield f"took {len(atoms):,} atoms, and left out {listed(others + left_out)}"
+            yield f"took {counted(len(atoms), 'atom')[0]}, and left out {listed(others + left_out)}"
         whole = Unwrapper(atoms, gather)
         taken = _taken(atoms, frame, own_frames, whole, source.ignore_box)
         while some := list(islice(taken, min(ATOMS_PER_BATCH // len(atoms) + 1, FRAMES_PER_BATCH))):

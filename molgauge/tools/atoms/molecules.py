@@ -5,25 +5,29 @@ from dataclasses import replace
 import numpy as np
 
 from molgauge.formats.structure import Indices, Kind, Mask, Structure
-from molgauge.reference.arrays import Floats
+from molgauge.tools.atoms.backbone import GUIDES, follows, guides_of, named, starts_chain
+from molgauge.tools.atoms.beads import bead_steps
 from molgauge.tools.atoms.bonds import components, covalent_bonds, shortest
-from molgauge.tools.atoms.names import standard_names
-
-# The atom that stands for a residue in its chain, and how far in Å it may be from that of the next, best first.
-GUIDES = {"CA": 4.5, "BB": 5.5, "C4'": 7.5, "P": 8.0, "BB1": 8.0}
-BEAD_STRETCH = 1.5  # of the usual distance between successive beads
+from molgauge.tools.atoms.names import forms_ions, is_hydrogen
 
 
 def molecules_of(atoms: Structure) -> Indices:
-    """Return each atom's molecule, counted from 0. A chain with missing residues is one molecule."""
+    """Return each atom's molecule, counted from 0. A chain is one, across its gaps, with what is bonded to it."""
     polymer = atoms.of(Kind.POLYMER)
     groups = np.empty(len(atoms), np.int64)
     if polymer.any():
         chains = atoms[polymer]
-        groups[polymer] = np.cumsum(_starts_chain(chains))[chains.residues] - 1
+        groups[polymer] = np.cumsum(starts_chain(chains))[chains.residues] - 1
     if not polymer.all():
-        others = atoms[~polymer]
-        groups[~polymer] = len(atoms) + components(len(others), *links_of(others)[:2])
+        first, second, _ = links_of(atoms)
+        organic = ~atoms.each(lambda names: forms_ions(names.element) or is_hydrogen(names))
+        inside = ~polymer[first] & ~polymer[second] & ~atoms.of(Kind.ION)[first] & ~atoms.of(Kind.ION)[second]
+        others = components(len(atoms), first[inside], second[inside])
+        owners = len(atoms) + np.arange(len(atoms))
+        for chain, other in (first, second), (second, first):
+            bound = polymer[chain] & atoms.of(Kind.LIGAND)[other] & organic[chain] & organic[other]
+            owners[others[other[bound]]] = groups[chain[bound]]
+        groups[~polymer] = owners[others[~polymer]]
     return in_order_of_appearance(groups)[1]
 
 
@@ -47,12 +51,12 @@ def links_of(atoms: Structure) -> tuple[Indices, Indices, Mask]:
     first, second, cells = covalent_bonds(atoms)
     loose = np.bincount(np.concatenate([first, second]), minlength=len(atoms)) == 0
     polymer = atoms.of(Kind.POLYMER)
-    guides, linked = _guides(atoms)
-    steps = np.flatnonzero(linked & polymer[guides])
+    guides = guides_of(atoms)
+    steps = np.flatnonzero(follows(atoms) & polymer[guides])
     pairs = [(guides[steps - 1], guides[steps])]
     beads = np.flatnonzero(loose & (atoms.elements == "") & (atoms.of(Kind.LIGAND)))
     if len(beads) > 1:
-        pairs.append(_bead_steps(atoms, beads))
+        pairs.append(bead_steps(atoms, beads))
     strays = np.flatnonzero(loose & polymer)
     pairs.append((guides[atoms.residues[strays]], strays))
     before, after = (np.concatenate(ends) for ends in zip(*pairs, strict=True))
@@ -63,9 +67,9 @@ def links_of(atoms: Structure) -> tuple[Indices, Indices, Mask]:
 
 def ends_of(atoms: Structure, molecules: Indices) -> tuple[Indices, Indices]:
     """Return the two end atoms of each molecule: its first and last Cα or C4', or else the two most bonds apart."""
-    polymer, guides = atoms.of(Kind.POLYMER), _guides(atoms)[0]
-    is_guide = np.isin(np.arange(len(atoms)), guides) & atoms.each(lambda names: standard_names(names).atom in GUIDES)
-    rank = np.where(polymer, is_guide, ~np.isin(atoms.elements, ("H", "D")))
+    polymer = atoms.of(Kind.POLYMER)
+    is_guide = polymer & np.isin(np.arange(len(atoms)), named(atoms, *GUIDES))
+    rank = is_guide * 2 + ~atoms.each(is_hydrogen)
     order = np.arange(len(atoms))
     start, end = _greatest(molecules, rank, -order), _greatest(molecules, rank, order)
     others = ~polymer[start] & (atoms.elements[start] != "")
@@ -91,47 +95,3 @@ def in_order_of_appearance(keys: np.ndarray) -> tuple[Indices, Indices]:
 def _greatest(groups: Indices, *keys: np.ndarray) -> Indices:
     """Return the item of each group with the greatest keys."""
     return np.lexsort([*reversed(keys), groups])[np.cumsum(np.bincount(groups)) - 1]
-
-
-def _guides(atoms: Structure) -> tuple[Indices, Mask]:
-    """Return the atom that stands for each residue, and whether it is within a step of the one before."""
-    ranks = {name: len(GUIDES) - place for place, name in enumerate(GUIDES)}
-    rank = atoms.each(lambda names: ranks.get(standard_names(names).atom, 0))
-    guides = _greatest(atoms.residues, rank, -np.arange(len(atoms)))
-    reach = np.array([max(GUIDES.values()), *reversed(GUIDES.values())])[rank[guides]]
-    near = _apart(atoms, guides[:-1], guides[1:]) < np.maximum(reach[:-1], reach[1:])
-    return guides, np.append(False, near & (atoms.chains[guides[:-1]] == atoms.chains[guides[1:]]))
-
-
-def _starts_chain(atoms: Structure) -> Mask:
-    """Return which residues begin a molecule: at a new name, after OXT, or at a break with no gap in the numbers."""
-    guides, linked = _guides(atoms)
-    chains, step = atoms.chains[guides], np.diff(atoms.residue_numbers[guides])
-    closed = np.bincount(atoms.residues, atoms.each(lambda names: standard_names(names).atom == "OXT"))[:-1] > 0
-    unnamed = chains[1:] == ""
-    broken = ~linked[1:] & (closed | (unnamed & (step <= 1)) | ((step < 0) & _repeats(atoms, guides)[1:]))
-    return np.append(True, (chains[1:] != chains[:-1]) | broken | (closed & unnamed))
-
-
-def _repeats(atoms: Structure, guides: Indices) -> Mask:
-    """Return which residues have the chain, number and insertion code of an earlier one."""
-    keys = np.rec.fromarrays(
-        [column[guides] for column in (atoms.chains, atoms.residue_numbers, atoms.insertion_codes)]
-    )
-    return ~np.isin(np.arange(len(guides)), np.unique(keys, return_index=True)[1])
-
-
-def _bead_steps(atoms: Structure, beads: Indices) -> tuple[Indices, Indices]:
-    """Join the beads of a residue, and residues that are numbered in turn and whose beads are a usual step apart."""
-    before, after = beads[:-1], beads[1:]
-    apart = _apart(atoms, before, after)
-    near = (apart < BEAD_STRETCH * np.median(apart)) & (atoms.chains[before] == atoms.chains[after])
-    if not atoms.names[0].residue:
-        return before[near], after[near]
-    in_turn = np.isin(atoms.residue_numbers[after] - atoms.residue_numbers[before], (1, -9_999, -99_999))
-    joined = (near & in_turn) | (atoms.residues[before] == atoms.residues[after])
-    return before[joined], after[joined]
-
-
-def _apart(atoms: Structure, first: Indices, second: Indices) -> Floats:
-    return np.linalg.norm(shortest(atoms.xyz[second] - atoms.xyz[first], atoms.box), axis=1)

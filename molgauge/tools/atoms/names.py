@@ -15,11 +15,15 @@ def _each(groups: dict[str, str]) -> dict[str, str]:
 
 AMINO_ACIDS = frozenset(NAMES)
 NUCLEOTIDES = frozenset("A C G U T I DA DC DG DT DU DI".split())
-CAPS = frozenset("ACE NME NMA NH2 NHE".split())
-WATERS = frozenset(
+END_CAPS = "NME", "NMA", "NH2", "NHE"
+CAPS = frozenset(["ACE", "FOR", *END_CAPS])
+TRACE_ATOMS = "CA", "P"
+WATER_BEADS = frozenset("W WF WN PW SW TW WT4".split())
+WATERS = WATER_BEADS | frozenset(
     "HOH DOD WAT H2O D2O OH2 SOL TIP TIP2 TIP3 TIP4 TIP5 TIP3P TIP4P TIP5P TP3 TP3M TP4 TP4E TP5 T3P T4P T4E T5P "
-    "SPC SPCE OPC OPC3 HO4 HO5 SWM4 SWM6 W WF WN PW SW TW WT4".split()
+    "SPC SPCE OPC OPC3 HO4 HO5 SWM4 SWM6".split()
 )
+NOBLE_GASES = "HE", "NE", "AR", "KR", "XE"
 SEVERAL_ATOM_IONS = frozenset("SO4 PO4 NO3 CO3 NH4 OH H3O".split())
 ION_ELEMENTS = _each({"Na": "SOD", "K": "POT", "Cl": "CLA", "Ca": "CAL C0", "Cs": "CES", "Li": "LIT", "Rb": "RUB"})
 ION_ELEMENTS |= {"BAR": "Ba", "IOD": "I"}
@@ -49,6 +53,8 @@ def standard_names(names: Names) -> Names:
     residue, atom = standard_residue(names.residue), names.atom.upper().replace("*", "'")
     if residue in AMINO_ACIDS:
         atom = "CD1" if (residue, atom) == ("ILE", "CD") else AMINO_ATOM_SYNONYMS.get(atom, atom)
+    elif residue in WATERS and names.element == "O":
+        residue, atom = "HOH", "O"
     elif residue in NUCLEOTIDES:
         atom = NUCLEIC_ATOM_SYNONYMS.get(atom, atom)
     return Names(residue, atom, names.element)

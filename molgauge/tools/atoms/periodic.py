@@ -1,7 +1,8 @@
 """Molecules and complexes, made whole across a periodic box.
 
 A *body* is a set of atoms that are joined in the first frame. Each atom follows its parent, along a tree of bonds, to
-the image beside it. Then the bodies follow one another, along a tree of their largest contacts in that frame.
+the image beside it. Then the bodies follow one another, along a tree of their largest contacts in that frame. Small
+ones, such as lipids, follow only the *core*, or they would wander off and leave its flank bare.
 """
 
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from molgauge.formats.boxes import widths
-from molgauge.formats.structure import Indices, Kind, Structure
+from molgauge.formats.structure import Indices, Kind, Mask, Structure
 from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.bonds import close_pairs, components, shortest
 from molgauge.tools.atoms.molecules import links_of, molecules_of
@@ -62,6 +63,12 @@ class Unwrapper:
         # A box that is drawn tightly round a molecule brings images near enough to look bonded.
         return _forest(len(self._atoms), first[inside], second[inside], 1.0 + crossing[inside])
 
+    @cached_property
+    def _core(self) -> Mask:
+        """Which bodies are polymers or, if there are none, are large."""
+        polymer, sizes = np.bincount(self._tree[1], self._atoms.of(Kind.POLYMER)) > 0, np.bincount(self._tree[1])
+        return polymer if polymer.any() else sizes >= sizes.max() / 2
+
     def _gathered(self, xyz: Floats, box: Floats) -> Floats:
         """Return the box vectors by which to move each body."""
         bodies = self._tree[1]
@@ -71,7 +78,7 @@ class Unwrapper:
         probes = np.arange(0, len(xyz), int(np.clip(len(xyz) // PROBES, 1, SPARSEST)))
         first, second, steps = close_pairs(xyz[probes], CONTACT, box)
         first, second = bodies[probes[first]], bodies[probes[second]]
-        cells, complexes = _along_contacts(len(cells), first, second, steps)
+        cells, complexes = _along_contacts(self._core, first, second, steps)
         self.touches_images |= bool((cells[second] - cells[first] != steps).any())
         return cells + _towards_largest(xyz + cells[bodies] @ box, complexes[bodies], box)[complexes]
 
@@ -84,17 +91,18 @@ def _towards_largest(xyz: Floats, groups: Indices, box: Floats) -> Floats:
     return np.rint((shortest(offsets, box) - offsets) @ np.linalg.inv(box))
 
 
-def _along_contacts(count: int, first: Indices, second: Indices, steps: Indices) -> tuple[Floats, Indices]:
+def _along_contacts(core: Mask, first: Indices, second: Indices, steps: Indices) -> tuple[Floats, Indices]:
     """Return the box vectors that realise the largest contacts between bodies, and the complex that each is then in."""
-    flipped = first > second
+    count, flipped = len(core), first > second
     contacts = np.column_stack(
         [np.minimum(first, second), np.maximum(first, second), np.where(flipped[:, None], -steps, steps)]
     )
-    contacts = contacts[first != second]
+    contacts = contacts[(first != second) & (core[first] | core[second])]
     contacts = contacts[np.lexsort(contacts.T)]
     starts = np.flatnonzero(np.diff(contacts, axis=0, prepend=-1).any(axis=1))
     contacts, sizes = contacts[starts], np.diff(starts, append=len(contacts))
-    sizes = sizes * np.where(contacts[:, 2:].any(axis=1), 1, LOYALTY)
+    in_core = core[contacts[:, :2]].all(axis=1)
+    sizes = np.where(in_core, sizes * np.where(contacts[:, 2:].any(axis=1), 1, LOYALTY) + len(first), sizes)
     order = np.argsort(-sizes, kind="stable")
     pairs, best = np.unique(contacts[order, 0] * count + contacts[order, 1], return_index=True)
     contacts, sizes = contacts[order[best]], sizes[order[best]]

@@ -58,6 +58,8 @@ def masses_table(name: str) -> Table:
 
 def masses_of(atoms: Structure, name: str = "element") -> tuple[Floats, str]:
     """Return each atom's mass, and a note on those that a table lacks."""
+    if name.lower() == "element" and len(atoms.names) == 1 < len(atoms) and not atoms.names[0].element:
+        name = "equal"  # beads of one sort, whatever their mass
     return looked_up(atoms, masses_table(name), _element_mass, "mass", "--masses equal, or --masses")
 
 

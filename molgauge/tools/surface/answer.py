@@ -12,7 +12,7 @@ from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.choice import some_of
 from molgauge.tools.atoms.frames import Batch, batches
 from molgauge.tools.atoms.lookup import users_table
-from molgauge.tools.atoms.names import standard_names
+from molgauge.tools.atoms.names import TRACE_ATOMS, standard_names
 from molgauge.tools.atoms.rows import Columns
 from molgauge.tools.surface.assigning import radii_of, radii_table
 from molgauge.tools.surface.options import SasaOptions
@@ -89,7 +89,7 @@ def _require_no_trace(atoms: Structure) -> None:
     if not (lone := atoms.residue_sizes == 1).any():
         return
     polymer = atoms.of(Kind.POLYMER)[starts]
-    bare = lone & polymer & np.isin(atoms.atom_names[starts], ("CA", "P")) & (atoms.elements[starts] != "")
+    bare = lone & polymer & np.isin(atoms.atom_names[starts], TRACE_ATOMS) & (atoms.elements[starts] != "")
     for chain in dict.fromkeys(atoms.chains[starts[bare]].tolist()):
         mine = polymer & (atoms.chains[starts] == chain)
         if (count := bare[mine].sum()) >= max(SHORTEST_TRACE, mine.sum() / 2):

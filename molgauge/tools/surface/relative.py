@@ -16,7 +16,7 @@ from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.lookup import Table
 from molgauge.tools.atoms.names import AMINO_ACIDS, MAIN_CHAIN, standard_residue
 from molgauge.tools.surface.assigning import element_radius
-from molgauge.tools.surface.united_atoms import RESIDUES
+from molgauge.tools.surface.united_atoms import atoms_of
 
 SAMPLES = 24  # tripeptides for each residue
 EXTENDED = 6.6  # Å between the outer Cα atoms: a β strand has 6.3 to 7.2, and a helix 5.5
@@ -45,9 +45,7 @@ def references_for(residue_names: list[str], table: Table, probe: float) -> Floa
 @cache
 def _tripeptides() -> dict[str, tuple[list[Names], np.ndarray, list[Floats]]]:
     """Return for each residue the atoms of Ala-X-Ala, which of them are its own, and each sample's coordinates."""
-    atoms = {
-        residue: [atom.rstrip("=:") for atom in RESIDUES[residue].split() if atom != "OXT"] for residue in AMINO_ACIDS
-    }
+    atoms = {residue: [atom for atom in atoms_of(residue) if atom != "OXT"] for residue in AMINO_ACIDS}
     frames: dict[str, list[Floats]] = defaultdict(list)
     for residue, before, own, after in _extended():
         if residue in atoms and len(frames[residue]) < SAMPLES and {*atoms[residue]} <= own.keys():

@@ -85,6 +85,10 @@ def naccess_radius(names: Names) -> float:
     return NACCESS_AMMONIUM if (residue, atom) == ("LYS", "NZ") else NACCESS[sort if element == "C" else element]
 
 
+def atoms_of(residue: str) -> list[str]:
+    return [atom.rstrip("=:") for atom in RESIDUES[residue].split()]
+
+
 def _sort(atoms: str, atom: str, element: str) -> str:
     marked = next((each for each in atoms.split() if each.rstrip("=:") == atom), None)
     if marked is None or element != ("Se" if atom == "SE" else atom[0]):

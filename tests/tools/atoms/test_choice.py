@@ -55,6 +55,43 @@ def test_a_residue_in_the_backbone_is_polymer_and_a_ligand_is_not(tmp_path, reco
     assert molgauge.run("rg", path).attrs["notes"] == [f"{path}: took {len(chain)} atoms, and left out 1 ligand (SAM)"]
 
 
+@pytest.mark.parametrize("name", ["UNK", "MET", "U"])
+def test_a_name_alone_makes_no_polymer(tmp_path, name):
+    ligand = zigzag(6, FAR, 500, name, per_residue=6)
+    assert len(read_atoms(saved(tmp_path, "a.gro", gro(PEPTIDE + ligand)))) == len(PEPTIDE)
+    assert len(read_atoms(saved(tmp_path, "b.gro", gro(zigzag(30) + ligand)))) == 36
+
+
+def test_a_ter_at_a_gap_does_not_end_the_polymer(tmp_path):
+    text = "SEQRES   1 A   12  GLY\n" + pdb_lines(PEPTIDE[:22]) + "TER\n" + pdb_lines(PEPTIDE[22:]) + "END\n"
+    assert len(read_atoms(saved(tmp_path, "a.pdb", text))) == len(PEPTIDE)
+
+
+def test_neighbouring_residues_may_share_their_name_and_number(tmp_path):
+    glycine = [atom._replace(residue="GLY", number=82) for atom in PEPTIDE[:4]]
+    assert (
+        read_atoms(saved(tmp_path, "a.gro", gro(glycine + moved(glycine, FAR)))).residues.tolist() == [0] * 4 + [1] * 4
+    )
+
+
+@pytest.mark.parametrize("labels", ["C", "B", "12"])
+def test_a_coil_of_beads_is_not_taken_for_the_elements_that_it_is_given(tmp_path, labels):
+    steps = np.random.default_rng(0).normal(size=(20, 3)) + np.array([3, 0, 0])
+    coil = np.cumsum(4.7 * steps / np.linalg.norm(steps, axis=1, keepdims=True), axis=0)
+    path = saved(
+        tmp_path, "a.xyz", xyz_text([Atom("", "", 1, at, labels[k % len(labels)]) for k, at in enumerate(coil)])
+    )
+    with pytest.raises(molgauge.UsageError, match="coarse-grained bead"):
+        molgauge.run("sasa", path)
+    rows = molgauge.run("rg", path, per="chain", masses="equal")
+    assert rows["rg"].tolist() == pytest.approx([coil.var(axis=0).sum() ** 0.5], abs=1e-4)
+
+
+def test_a_sparse_lattice_of_atoms_is_no_coil(tmp_path):
+    atoms = [Atom("C", "", 1, 3.0 * np.array(at)) for at in np.ndindex(3, 3, 3)]
+    assert set(read_atoms(saved(tmp_path, "a.xyz", xyz_text(atoms))).elements) == {"C"}
+
+
 def test_only_the_first_location_and_residue_type_are_taken(tmp_path):
     atoms = [
         Atom("CA", "SER", 1, (0, 0, 0), "C"),

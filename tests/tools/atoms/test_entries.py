@@ -9,7 +9,7 @@ import pytest
 import molgauge
 from molgauge.tools.atoms import read_atoms
 from tests.data import data_file
-from tests.structures import saved
+from tests.structures import Atom, gro, saved
 
 TOTALS = {
     "1ubq.pdb": 4871.1748,
@@ -72,3 +72,14 @@ def test_neither_element_columns_nor_the_header_are_needed(tmp_path, name):
     bare = saved(tmp_path, "bare.pdb", "".join(lines))
     for choice in {}, EVERYTHING:
         assert read_atoms(bare, **choice).elements.tolist() == read_atoms(entry(name), **choice).elements.tolist()
+
+
+@pytest.mark.parametrize("name", ["2jo4.pdb.gz", "5ugo.pdb.gz", "1igy.pdb.gz"])
+def test_chains_are_found_without_their_names(tmp_path, name):
+    """These have caps, DNA strands beside a protein, and insertion codes, which GRO lacks too."""
+    atoms = read_atoms(entry(name))
+    rows = map(Atom, atoms.atom_names, atoms.residue_names, atoms.residue_numbers, atoms.xyz)
+    named, unnamed = (
+        molgauge.run("rg", path, per="chain") for path in (entry(name), saved(tmp_path, "a.gro", gro(list(rows))))
+    )
+    assert unnamed["atoms"].tolist() == named["atoms"].tolist()

@@ -119,3 +119,37 @@ def test_a_chain_with_a_missing_loop_is_one_molecule_from_first_to_last_alpha_ca
 def test_unnamed_chains_are_numbered(tmp_path):
     rows = molgauge.run("sasa", saved(tmp_path, "a.gro", gro(FIRST + SECOND)), per="chain", buried="1:2")
     assert rows["chain"].tolist() == ["1", "2"] and (rows["buried"] > 10).all()
+
+
+def test_small_molecules_surround_the_protein_wherever_the_box_cuts(tmp_path):
+    box, middle = 45 * np.eye(3), centres(FIRST).mean(axis=0)
+    grid = [middle + 5.0 * (np.array([x, y, 4]) - 4) for x in range(9) for y in range(9)]
+    free = [at for at in grid if np.linalg.norm(centres(FIRST) - at, axis=1).min() > 5]
+    sheet = [atom for k, at in enumerate(free) for atom in zigzag(3, at, 500 + k, "LIP")]
+    areas = []
+    for shift in [0, 0, 0], [11, 19, 3], [30, 7, 25]:
+        path = saved(tmp_path, "a.gro", gro(wrapped(moved(FIRST + sheet, shift), box), box))
+        areas += molgauge.run("sasa", path, ligands=True, select="polymer")["area"].tolist()
+    whole = molgauge.run("sasa", saved(tmp_path, "a.gro", gro(FIRST + sheet)), ligands=True, select="polymer")
+    assert areas == pytest.approx([whole["area"][0]] * 3, abs=0.01)
+
+
+def test_beads_in_side_groups_stay_with_their_chain(tmp_path):
+    offsets = {"B": (0, 0, 0), "R1": (0, 2.7, 0), "R2": (1, 5.2, 0), "R3": (0, 7.5, 1)}
+    atoms = [
+        Atom(name, "PS", 1 + 8 * c + k, np.add(at, (3.0 * k, 0, 20 * c)), chain=" ")
+        for c in range(2)
+        for k in range(8)
+        for name, at in offsets.items()
+    ]
+    assert molgauge.run("rg", saved(tmp_path, "a.gro", gro(atoms)), per="chain", masses="equal")["atoms"].tolist() == [
+        32,
+        32,
+    ]
+
+
+def test_what_is_bonded_to_a_chain_is_part_of_its_molecule(tmp_path):
+    last = max(FIRST, key=lambda atom: atom.xyz[0])
+    path = saved(tmp_path, "a.gro", gro(FIRST + zigzag(12, np.add(last.xyz, [1.4, 0, 0]), 900)))
+    assert molgauge.run("rg", path, per="chain")["atoms"].tolist() == [len(FIRST)]
+    assert molgauge.run("rg", path, per="chain", ligands=True)["atoms"].tolist() == [len(FIRST) + 12]
