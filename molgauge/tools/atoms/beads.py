@@ -29,11 +29,14 @@ def unbonded(model: Structure, guessed: Mask) -> Mask:
         return suspects
     residues = np.array([names.residue for names in model.names])
     metals = np.array([gemmi.Element(names.element).is_metal for names in model.names])
+    bonded = _look_bonded(model.xyz)
     for residue in set(residues[suspects].tolist()):
         mine = residues == residue
-        xyz = model.xyz[(mine & ~guessed | mine & suspects)[model.types]]
-        is_loose = len(xyz) >= FEWEST_BEADS and not metals[mine].any() and _bonded_share(xyz) < 0.25
-        if not (is_loose and (guessed[mine].any() or _is_coil(shortest(np.diff(xyz, axis=0), model.box)))):
+        atoms = (mine & (suspects | ~guessed))[model.types]
+        is_loose = atoms.sum() >= FEWEST_BEADS and not metals[mine].any() and bonded[atoms].mean() < 0.25
+        if not is_loose or not (
+            guessed[mine].any() or _is_coil(shortest(np.diff(model.xyz[atoms], axis=0), model.box))
+        ):
             suspects &= ~mine
     return suspects
 
@@ -67,13 +70,13 @@ def _may_be_bead(names: Names, is_guessed: bool) -> bool:
     return names.element.isalpha() and not is_lone
 
 
-def _bonded_share(xyz: Floats) -> float:
+def _look_bonded(xyz: Floats) -> Mask:
     bonded = np.zeros(len(xyz), bool)
     for step in range(1, 5):  # a bonded atom is listed close by, as a rule
         near = np.linalg.norm(xyz[step:] - xyz[:-step], axis=1) < LONGEST_BOND
         bonded[step:] |= near
         bonded[:-step] |= near
-    return float(bonded.mean())
+    return bonded
 
 
 def _is_coil(steps: Floats) -> bool:
