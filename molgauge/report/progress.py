@@ -53,7 +53,8 @@ class ShownIfSlow:
 
     def __init__(self, wanted: bool) -> None:
         self._wanted, self._stack = wanted, ExitStack()
-        self.close()
+        self._show: Report | None = None
+        self._started = time.monotonic()
 
     def __call__(self, activity: str, done: float | None) -> None:
         if time.monotonic() - self._started > QUIET_SECONDS:
@@ -63,5 +64,4 @@ class ShownIfSlow:
     def close(self) -> None:
         """Take the bar away. It comes back if the work that follows is slow too."""
         self._stack.close()
-        self._show: Report | None = None
-        self._started = time.monotonic()
+        self._show, self._started = None, time.monotonic()

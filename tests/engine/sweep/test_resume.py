@@ -124,6 +124,7 @@ def test_an_interruption_inside_another_error_is_no_bad_file():
         outcome_of(job, "0.pts", str)
 
 
+@pytest.mark.slow
 def test_a_longer_name_costs_a_table_no_answers(folder, monkeypatch):
     folder.fill(3)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
