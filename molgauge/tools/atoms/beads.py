@@ -8,7 +8,7 @@ import numpy as np
 from molgauge.formats.structure import Indices, Mask, Names, Structure
 from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.bonds import distances, shortest
-from molgauge.tools.atoms.names import NOBLE_GASES, TRACE_ATOMS, WATERS, ion_element, is_monomer
+from molgauge.tools.atoms.names import CAPS, NOBLE_GASES, TRACE_ATOMS, WATERS, ion_element, is_monomer
 
 LONGEST_BOND = 2.1  # Å, between the atoms of an organic molecule
 FEWEST_BEADS = 4  # fewer atoms with no bond among them are no evidence
@@ -63,8 +63,8 @@ def bead_steps(atoms: Structure, beads: Indices) -> tuple[Indices, Indices]:
 
 @cache
 def _may_be_bead(names: Names, is_guessed: bool) -> bool:
-    """A lone ion, a water's oxygen, a gas and the atoms of a trace have no bonds either."""
-    if is_monomer(names.residue) and (not is_guessed or names.atom.upper() in TRACE_ATOMS):
+    """Ions, water, gases and traces have no bonds either, and a cap's may be listed far off."""
+    if names.residue in CAPS or (is_monomer(names.residue) and (not is_guessed or names.atom.upper() in TRACE_ATOMS)):
         return False
     is_lone = names.residue.upper() in WATERS or names.element.upper() in NOBLE_GASES or ion_element(names)
     return names.element.isalpha() and not is_lone
