@@ -42,6 +42,8 @@ class Search:
         self._rank = extend(self._table, self._leaders, 0, largest)  # as far as it matters
         self._leaders.bars[: min(smallest, self._rank)] = 0
         self._leaders.bars[1] = 0  # forward selection has tried every column
+        if self._rank < largest or self._rank == len(y) - 1:
+            self._leaders.bars[self._rank] = 0  # every subset that spans all the columns fits alike
 
     def subsets(self, most_seconds: float) -> list[Indices]:
         if self._rank > 1 and self._leaders.bars[: self._rank + 1].any():

@@ -130,6 +130,12 @@ def test_a_search_that_bounds_make_short_is_not_refused():
     assert best_subset(x, x[:, :25].sum(axis=1) + y, 25).tolist() == list(range(25))
 
 
+@pytest.mark.parametrize("size", [39, 60])
+def test_a_size_that_fits_anything_needs_no_search(size):
+    x, y = noise(rng := np.random.default_rng(0), rng.normal(1e4, size=(40, 300)))
+    assert np.linalg.matrix_rank(np.c_[x[:, best_subset(x, y, size)], np.ones(40)]) == 40
+
+
 def test_a_signal_ends_a_search():
     x, y = noise(rng := np.random.default_rng(0), rng.normal(size=(40, 300)))
     best_subset(x, y, 2)
