@@ -65,12 +65,18 @@ KINDS = [noise, correlated, duplicates, sums, hidden_in_a_difference, powers, cl
 
 
 def assert_best(x, y, found):
-    table, size = reference.reduced(x, y), len(found)
+    """No subset fits better by more than rounding moves the two fits, which grows with their coefficients."""
     assert found.tolist() == sorted(set(found.tolist()))
-    least = reference.residual_sums(table, np.array(list(combinations(range(x.shape[1]), size))))[0].min()
-    (left,), _ = reference.residual_sums(table, found[None])
-    coef = np.linalg.lstsq(table[:, found], table[:, -1], rcond=1e-13)[0]
-    assert left**0.5 <= least**0.5 + 1e-14 * (np.linalg.norm(y) + np.abs(coef).sum())
+    table, subsets = reference.reduced(x, y), np.array([found, *combinations(range(x.shape[1]), len(found))])
+    lengths = np.sqrt(reference.residual_sums(table, subsets)[0])
+
+    def slip(subset):
+        coef = np.linalg.lstsq(table[:, subset], table[:, -1], rcond=1e-13)[0]
+        return 5e-15 * (np.linalg.norm(y) + np.abs(coef).sum())
+
+    allowed = lengths[0] - slip(found)
+    for rival in np.flatnonzero(lengths < allowed):
+        assert lengths[rival] + slip(subsets[rival]) >= allowed, (found, subsets[rival])
 
 
 @pytest.mark.parametrize("kind", KINDS)
