@@ -134,14 +134,16 @@ def unusual_activities(rng: Generator, domain: Domain) -> Iterator[Args]:
 
 @input_kind("several minima", Tag.EDGE)
 def several_minima(rng: Generator, domain: Domain) -> Iterator[Args]:
-    # A peak and a dip: the curve can follow only one, and the stronger lies now to the left and now to the right.
+    # A peak and a dip, of which the curve can follow only one. The better lies to one side, the worse near the middle.
     for side in 1, -1, 1, -1:
         while True:
             logp = _spread(rng, 30, -5, 5)
-            y = reference.bent(side * logp + rng.uniform(2.5, 3.5)) - 0.6 * reference.bent(side * logp - 2)
-            y += rng.normal(0, 0.1, len(y))
-            if CLEAR < _dips(logp, y)[1] < np.inf:
-                yield logp + 3, y
+            y = reference.bent(logp - rng.uniform(3.1, 3.5)) - rng.uniform(0.37, 0.43) * reference.bent(logp + 0.5)
+            y += rng.normal(0, 0.03, len(y))
+            sums = scan(logp, y)
+            best, middle = sums.argmin(), SCANNED_BENDS // 2
+            if best > middle and sums[middle:best].max() > CLEAR * sums[middle] and _dips(logp, y)[1] > CLEAR:
+                yield 3 + side * logp, y
                 break
 
 

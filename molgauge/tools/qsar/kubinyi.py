@@ -21,6 +21,7 @@ from molgauge.reference.qsar.bilinear import MARGIN, bent, curve, validated_seri
 from molgauge.reference.qsar.equation import summary
 
 SEARCHES = ("profile", "dfp", "powell", "genetic", "annealing")
+STARTS = ("orthogonal", "uniform")
 FORMS = {"log P": "log(β P + 1)", "π": "log(β 10^π + 1)"}
 
 
@@ -111,6 +112,8 @@ def fit_bilinear(
     """
     if search not in SEARCHES:
         raise ValueError(f"search is {search!r}; it must be one of {', '.join(SEARCHES)}")
+    if starts not in STARTS:
+        raise ValueError(f"starts is {starts!r}; it must be one of {', '.join(STARTS)}")
     x, y = design.shaped_table(x, y)
     validated_series(x[:, 0], y, x[:, 1:])
     design.require_varying_activity(y, intercept=True)

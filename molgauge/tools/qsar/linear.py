@@ -67,12 +67,13 @@ class _Latent(_Linear):
         self._keep(self._equation(x[:, columns], y, self.n_components_), columns)
 
     def _by_press(self, x: Floats, y: Floats) -> int:
-        """Return the fewest components whose PRESS is within 5% of the least."""
+        """Return the fewest components whose PRESS is within a standard error of the least."""
         if design.flat(y):
             return 1
         counts = range(1, min(design.rank(x), MOST_COMPONENTS) + 1)
-        press = [cross_validate(x, y, self._in_fold(count), INNER_FOLDS).press for count in counts]
-        return next(count for count, each in zip(counts, press, strict=True) if each <= 1.05 * min(press))
+        squares = np.array([y - cross_validate(x, y, self._in_fold(k), INNER_FOLDS).predictions for k in counts]) ** 2
+        best = min(squares, key=sum)
+        return counts[int(np.argmax(squares.sum(axis=1) <= best.sum() + best.std() * math.sqrt(len(y))))]
 
     def _in_fold(self, count: int) -> Callable[[Floats, Floats, Floats], Floats]:
         def predicted(x: Floats, y: Floats, x_test: Floats) -> Floats:
@@ -85,7 +86,7 @@ class _Latent(_Linear):
 class PLS(_Latent):
     """Partial least squares on autoscaled columns.
 
-    By default `n_components_` is the fewest, up to 10, whose five-fold PRESS is within 5% of the least.
+    By default `n_components_` is the fewest, up to 10, whose five-fold PRESS is within a standard error of the least.
 
     >>> PLS(2).fit([[1, 10], [2, 30], [3, 20], [4, 50]], [4, 8, 9, 14]).coef_.round(9).tolist()
     [2.0, 0.1]

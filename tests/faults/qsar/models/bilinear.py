@@ -55,9 +55,9 @@ def b_never_negative(logp, y):
 
 
 @subject()
-def nearest_minimum(logp, y):
+def downhill_from_the_middle(logp, y):
     bends = np.linspace(logp.min(), logp.max(), 60)
-    sums, k = profile(logp, y, bends)[0], 15
+    sums, k = profile(logp, y, bends)[0], 30
     while (lower := min(max(k - 1, 0), k, min(k + 1, 59), key=sums.__getitem__)) != k and sums[lower] < sums[k]:
         k = lower
     return zoomed(logp, y, (bends[max(k - 1, 0)], bends[min(k + 1, 59)]))
