@@ -37,6 +37,8 @@ class Discriminant(ClassifierMixin, Estimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, labels = self._training(X, y)
         design.require_numbers(x=x)
+        if len(np.unique(labels)) < 2:
+            raise ValueError(f"discriminant analysis needs two classes or more, but every compound is {labels[0]}")
         self.mean_, self.scale_ = autoscaling(x)
         solver = "svd" if self.shrinkage is None else "lsqr"
         analysis = LinearDiscriminantAnalysis(solver, self.shrinkage, self.priors)
