@@ -131,6 +131,12 @@ def test_what_may_be_a_label_or_a_descriptor_is_told():
     assert fit("ols", columns, label="carbons", without="no, index")["columns"] == ["a"]
 
 
+def test_a_date_is_no_descriptor_and_numbers_with_units_are_not_text():
+    assert fit("ols", SERIES | {"Date": range(43800, 43840, 2)})["columns"] == ["a", "b", "idle"]
+    with pytest.raises(UsageError, match="row 2, column Ki is '1 nM', which is not a number"):
+        fit("ols", SERIES | {"Ki": [f"{value} nM" for value in range(1, 21)]})
+
+
 def test_a_bad_cell_matters_only_in_a_column_that_is_used():
     columns = SERIES | {"idle": [*X[:19, 2], ">10"]}
     with pytest.raises(UsageError, match="row 21, column idle is '>10'"):
@@ -197,6 +203,16 @@ def test_network_beats_a_line_on_a_parabola():
     columns = {"logP": (logp := np.linspace(-2, 2, 20)), "act": -(logp**2)}
     found = fit("regressor", columns, model="network", folds=5)
     assert (fit("ols", columns)["q2"] < 0, found["q2"] > 0.8, found["f"]) == (True, True, None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [("ols", {}), ("pls", {"components": 2}), ("best-subset", {"size": 2}), ("bilinear", {"logp": "a"})],
+)
+def test_another_implementation_gives_the_same_model(method, options):
+    ours, theirs = (fit(method, SERIES, folds=2, using=using, **options).to_frame() for using in (None, "reference"))
+    assert theirs[["coef", "s", "q2"]].to_numpy() == pytest.approx(ours[["coef", "s", "q2"]].to_numpy(), rel=1e-4)
 
 
 def test_descriptors_from_smiles():

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from molgauge.formats.tables import Table
-from molgauge.formats.tables.numbers import MISSING, is_number
+from molgauge.formats.tables import Table, key_of
+from molgauge.formats.tables.numbers import MISSING, PLAIN, is_number
 
 _THING = r"(compound|comp|cpd|cmpd|mol|molecule|sample|ligand|drug|substance|chemical|analog(ue)?|entry|row|record|obs)"
 LABEL = re.compile(
@@ -16,6 +16,14 @@ LABEL = re.compile(
 ENDS_IN_ID = re.compile(r"[\W_][Ii][Dd]$|[a-z]I[Dd]$")
 # These may be descriptors too: a count of NO groups, or a refractive index.
 COUNTER = re.compile(r"#|no|nr|num|number|n°|№|index|idx|serial(no)?|s/?no|item|run")
+BOOKKEEPING = re.compile(r"date|year|batch|lot|plate|ref(erence)?|pmid|.*[\W_]date", re.IGNORECASE)
+_NUMBER = r"[-+−]?\d[\d.,]*"
+ADORNED = re.compile(rf"[<>~≤≥≈]=? ?{_NUMBER}|\({_NUMBER}\)|{_NUMBER}( ?(%|-|\*+|± ?{_NUMBER})| [a-zµμ°Å]\S*)")
+LIPOPHILICITY = re.compile(r"([acmx]|mol|cx)?log[(]?(p|d|kow)[)]?(ow|oct|[\d.]+)?|pi|π|σπ|sumpi")  # Σ folds to σ
+
+
+def is_logp(name: str) -> bool:
+    return bool(LIPOPHILICITY.fullmatch(key_of(name)))
 
 
 def label_columns(table: Table) -> list[str]:
@@ -24,9 +32,11 @@ def label_columns(table: Table) -> list[str]:
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:
-    """Whether a column is meant to. A few cells such as ">10" are then errors, and no reason to drop it."""
+    """Whether a column is meant to. Cells such as ">10" or "12 nM" are then errors, and no reason to drop it."""
+    if all(map(PLAIN.fullmatch, cells)):
+        return True
     given = [cell for cell in cells if not MISSING.fullmatch(cell)]
-    return bool(given) and 2 * sum(map(is_number, given)) >= len(given)
+    return bool(given) and 2 * sum(bool(is_number(cell) or ADORNED.fullmatch(cell)) for cell in given) >= len(given)
 
 
 def may_be_label(table: Table, name: str) -> bool:
@@ -41,8 +51,10 @@ def _is_label(table: Table, name: str) -> bool:
     cells, key = table.columns[name], re.sub(r"[\s_.-]", "", name.casefold())
     if name in table.unnamed or COUNTER.fullmatch(key):
         return name == table.names[0] if not holds_numbers(cells) else _whole_and_distinct(cells)
+    if not (ENDS_IN_ID.search(name) or LABEL.fullmatch(key)):
+        return False
     fractions = sum(is_number(cell) and not re.fullmatch(r"\d+([.,]0+)?", cell) for cell in cells)
-    return bool(ENDS_IN_ID.search(name) or LABEL.fullmatch(key)) and (key == "id" or 2 * fractions < len(cells))
+    return key == "id" or 2 * fractions < len(cells)
 
 
 def _whole_and_distinct(cells: Sequence[str]) -> bool:
