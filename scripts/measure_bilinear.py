@@ -55,6 +55,7 @@ def among_searches() -> None:
     least = [fit_bilinear(x, y).rms for x, y in inputs]
     print("\nOn 30 compounds with two minima\nsearch     starts          ms  evaluations  found the lower")
     for search, starts in SEARCHES:
+        fit_bilinear(*inputs[0], search, starts, budget=10)  # imports
         start = time.process_time()
         fits = [fit_bilinear(x, y, search, starts) for x, y in inputs]
         spent = (time.process_time() - start) / len(fits)
