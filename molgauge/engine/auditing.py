@@ -1,4 +1,4 @@
-"""The job of `check --input`: one call of each implementation on one file, judged by each law that needs no other."""
+"""The job of `check --input`: each implementation on one file, as a rule judged by its answer to one call."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from molgauge.declare import generic
 from molgauge.declare.arguments import Args
 from molgauge.declare.errors import OutsideLimitsError, UsageError
 from molgauge.declare.implementation import Implementation
-from molgauge.declare.inputs import Values
+from molgauge.declare.inputs import Tag, Values
 from molgauge.declare.judge import Measurement, Objection
 from molgauge.declare.law import Law
 from molgauge.declare.method import Method
@@ -22,10 +22,12 @@ from molgauge.engine.worker import Mishap
 
 
 def audits(method: Method, implementation: Implementation) -> list[Law]:
+    """Return the laws that judge one answer; or, if the method has none, those that take any input and call again."""
+    by_one_answer = [law for law in method.own_laws if law.audit]
     return [
         law
-        for law in method.own_laws
-        if law.audit and law.name not in implementation.waive
+        for law in by_one_answer or [law for law in method.own_laws if isinstance(law.on, Tag)]
+        if law.name not in implementation.waive
         if not law.classes or implementation.accuracy.name in law.classes
     ]
 
@@ -50,19 +52,25 @@ class Auditing:
             stand_in.close()
 
     def _finding(self, stand_in: StandIn, args: Args, truth: Values) -> Json:
-        method, implementation, judge = self.method, stand_in.implementation, stand_in.candidate.judge
         try:
-            answer = stand_in.answer(*args)
+            return self._judged(stand_in, args, truth)
         except OutsideLimitsError as error:
             return {"status": "left out", "reason": str(error)}
         except Mishap as mishap:
             return self._of_mishap(stand_in.candidate, mishap, args)
+
+    def _judged(self, stand_in: StandIn, args: Args, truth: Values) -> Json:
+        method, implementation, judge = self.method, stand_in.implementation, stand_in.candidate.judge
+        answer = stand_in.answer(*args)
         standard = truth if method.answer == "unique" else method.standard(*args)
         agreement = Measurement(args, truth if standard is None else standard, answer)
         finding = {"status": "held"} | ({} if standard is None else _errors(agreement))
         for law in audits(method, implementation):
-            assert law.audit
-            for measurement in [agreement] if law is generic.agreement else law.audit(method, judge, answer, *args):
+            if law.audit:
+                found = iter([agreement]) if law is generic.agreement else law.audit(method, judge, answer, *args)
+            else:
+                found = law.measure(stand_in.candidate, np.random.default_rng(0), *args)
+            for measurement in found:
                 if objection := law.judge(judge, measurement):
                     failure = {"status": "failed", "law": law.name, "manner": "wrong", "reason": objection.reason}
                     return finding | failure | (_worst(objection) if law is generic.agreement else {})

@@ -16,7 +16,7 @@ def scope_text(record: Record) -> str:
         some = f"Of {counted(files['count'], 'file')}, {timed} were timed, from the smallest to the largest."
         return some if timed + files["bad"] < files["count"] else ""
     laws = dict.fromkeys(law for entry in record.implementations for law in entry.get("files", {}).get("laws", ()))
-    judged = f"Each file got one call, judged by: {', '.join(['answers', 'shape', 'finite', *laws])}."
+    judged = f"Each file was judged by: {', '.join(['answers', 'shape', 'finite', *laws])}."
     if files["only"]:
         return f"{judged} No generated input was tried."
     return f"{judged} All the laws ran on generated inputs too; --input-only leaves those out."

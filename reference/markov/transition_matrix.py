@@ -15,9 +15,8 @@ def transition_matrix(states: ArrayLike, n_states: int, lag: int) -> Floats:
     """
     path, n_states, lag = shaped_states(states, n_states, lag)
     require_known_states(path, n_states)
-    counts = np.zeros((n_states, n_states))
-    np.add.at(counts, (path[:-lag], path[lag:]), 1.0)
-    return normalised(counts)
+    pairs = np.ravel_multi_index((path[:-lag], path[lag:]), (n_states, n_states))
+    return normalised(np.bincount(pairs, minlength=n_states**2).reshape(n_states, n_states).astype(np.float64))
 
 
 def normalised(counts: Floats) -> Floats:

@@ -51,6 +51,7 @@ def _allowing_for_conditioning(trial: Trial, rng: Generator, found: Measurement,
 
 @law("shift", "A constant added to a column is added to its forecast.", on=VALID)
 def shift(trial: Trial, rng: Generator, history: Floats, steps: int) -> Iterator[Measurement]:
+    history = histories.on_grid(trial.domain, history)  # as a file's is not
     before = (history, steps), trial(history, steps)
     for reach in 1.0, np.inf:
         by = histories.shifts(rng, trial.domain, history, reach)

@@ -38,5 +38,6 @@ def test_timed_answers_are_carried_back():
 @pytest.mark.slow
 def test_forecast_takes_a_trajectory_as_input(project, few_repeats, tmp_path):
     write_xyz(tmp_path / "a.xyz", "OHH", drifting_water(30))
-    done = project.run("check", "forecast", "reference", "--input", "a.xyz", "--input-only")
-    assert done.returncode == 0, done.stdout + done.stderr
+    for target, status in ("reference", 0), ("tests.faults.markov.forecast:returns_displacements", 1):
+        done = project.run("check", "forecast", target, "--input", "a.xyz", "--input-only")
+        assert (done.returncode, "FAILED shift" in done.stdout) == (status, bool(status)), done.stdout + done.stderr

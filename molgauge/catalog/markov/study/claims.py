@@ -26,13 +26,13 @@ def by_run(
     return pooled(scores[wanted & scores.group.isin(results[at])], "run")[what]
 
 
-def _claim(text: str, runs: Callable[[Results], Any], least: float, published: str, **terms: Any) -> Claim:
+def _claim(text: str, runs: Callable[[Results], Any], least: float, published: str, unit: str = "%") -> Claim:
     def measure(results: Results) -> float | Estimate:
         values = runs(results).to_numpy()
         low, high = float(values.min()), float(values.max())
         return low if len(values) == 1 else Estimate(float(np.clip(values.mean(), low, high)), low, high)
 
-    return Claim(text, measure=measure, at_least=least, published=published, **{"unit": "%"} | terms)
+    return Claim(text, measure=measure, at_least=least, published=published, unit=unit)
 
 
 def _accuracy(rule: str, what: str, bound: int) -> Iterator[Claim]:
