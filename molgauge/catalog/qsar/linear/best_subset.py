@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import designs
 from molgauge.catalog.qsar.linear.conditioning import length_of_terms, unit
 from molgauge.catalog.qsar.linear.designs import Table, table
@@ -202,6 +203,7 @@ best_subset = Method(
         "sparse": _workload("10 of 40 columns, of which 5 matter, on 500 rows", _sparse, 40, 10),
     },
     starter=designs.starter("best_subset"),
+    files=files.columns_and_size,
     implementations=(
         *designs.ours("best_subset", limits={"subsets": (0, MOST_TRIED)}),
         Implementation(

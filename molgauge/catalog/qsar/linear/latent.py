@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import designs
 from molgauge.catalog.qsar.linear.conditioning import by_qr, unit
 from molgauge.declare.accuracy import Accuracy
@@ -178,6 +179,7 @@ def _method(name: str, summary: str, predict: Callable[..., Floats], fit: Callab
         classes={"exact": _judge(fit)},
         workloads={"series": _workload(53, 3, 31), "tall": _workload(20, 5, 5_000), "wide": _workload(1_000, 5, 100)},
         starter=designs.starter(name),
+        files=files.components_and_rows,
         implementations=(
             *designs.ours(name),
             peer("scikit-learn", scikit_learn, Accuracy(), "sklearn", "scikit-learn"),

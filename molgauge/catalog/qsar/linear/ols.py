@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import certified, designs
 from molgauge.catalog.qsar.linear.conditioning import Exact, by_qr, length_of_terms, unit
 from molgauge.catalog.qsar.linear.designs import table
@@ -178,6 +179,7 @@ ols = Method(
     classes={"exact": Exact},
     workloads={"hansch": _workload(4, 30), "tall": _workload(10, 10_000), "broad": _workload(60, 300)},
     starter=designs.starter("ols"),
+    files=files.columns,
     implementations=(
         *designs.ours("ols"),
         peer("numpy", f"{PEERS}.numpy_lstsq:ols", Accuracy()),
