@@ -26,6 +26,12 @@ def in_project(project):
     return project
 
 
+@pytest.fixture(scope="module")
+def data():
+    """Found before `project` hides MOLGAUGE_DATA."""
+    return data_file("qsar/selwood.csv").resolve().parent
+
+
 def table(columns, name="t.csv"):
     with Path(name).open("w", newline="") as file:
         csv.writer(file).writerows(
@@ -62,16 +68,16 @@ def test_a_singular_design_names_its_columns(project):
     assert "the columns a, b and sum are linearly dependent" in done.stderr
 
 
-def test_filip_has_seven_digits(project):
-    filip = read_problem(data_file("qsar/nist_linear/Filip.dat"))
+def test_filip_has_seven_digits(project, data):
+    filip = read_problem(data / "nist_linear/Filip.dat")
     name = table({f"x{power}": column for power, column in enumerate(filip.design.T, 1)} | {"y": filip.y})
     found = as_json(project, "ols", name, "--y", "y")
     assert [found["intercept"], *found["coef"]] == pytest.approx(filip.certified, rel=1e-7)
 
 
 @pytest.mark.slow
-def test_selwood(project):
-    found = as_json(project, "best-subset", str(data_file("qsar/selwood.csv")), "--y", "activity", "--size", "3")
+def test_selwood(project, data):
+    found = as_json(project, "best-subset", str(data / "selwood.csv"), "--y", "activity", "--size", "3")
     assert (found["columns"], found["label"], found["n"]) == (["MOFI_Y", "LOGP", "SUM_F"], "compound", 31)
     assert [found[key] for key in ("r", "s", "q2_fixed")] == pytest.approx([0.849, 0.460, 0.647], abs=5e-4)
     assert found["f"] == pytest.approx(23.27, abs=5e-3)
