@@ -72,7 +72,8 @@ def planted_curve(trial: Trial, rng: Generator, logp: Floats, y: Floats) -> Iter
     inner = np.unique(logp)[1:-1]
     for part in range(3) if len(logp) < 2_000 else [1]:  # a bend in each third
         bend = inner[0] + np.ptp(inner) * (part + rng.random()) / 3
-        shape = reference.curve(logp, *SLOPES[rng.integers(len(SLOPES))], -bend, 0)
+        a, b = SLOPES[int(rng.integers(len(SLOPES)))]
+        shape = reference.curve(logp, a, b, -bend, 0)
         planted = y.mean() + design.centred(shape) * (y.std() or 1) / shape.std()
         setting = f"for a curve with log_beta = {-bend:.6g}"
         yield Measurement((logp, planted), planted, trial(logp, planted), setting)

@@ -92,7 +92,7 @@ def nothing_to_do(rng: Generator, domain: Domain) -> Iterator[Args]:
 def alone(trial: Trial, rng: Generator, x_train: Floats, y_train: Floats, x_test: Floats) -> Iterator[Measurement]:
     together, count = trial(x_train, y_train, x_test), len(x_test)
     # The last row is the likeliest to be lost from a block.
-    choices = [[count - 1], np.unique(rng.integers(count, size=min(count // 2, 40)))] if count > 1 else []
+    choices = [np.array([count - 1]), np.unique(rng.integers(count, size=min(count // 2, 40)))] if count > 1 else []
     for rows in choices:
         args = x_train, y_train, x_test[rows]
         setting = f"for test row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:4]))}{', ...' * (len(rows) > 4)}"
