@@ -7,6 +7,7 @@ from molgauge.api import registered
 from molgauge.catalog.qsar.study import experiment, nist, qsar, selwood, simulations
 from molgauge.catalog.qsar.study.curves import CURVES
 from molgauge.engine.conduct import Conduct
+from molgauge.engine.copying import pickled
 from molgauge.formats.strd import read_problem
 from molgauge.tools.qsar.run.compounds import last_column_explained
 from tests.catalog.chain.test_chain_size_study import Nowhere
@@ -75,3 +76,4 @@ def test_a_table_becomes_each_methods_arguments(method, tmp_path):
         x[:, 2].tolist(),
     )
     declared.reference(*args)
+    assert pickled(declared, [])  # as for the workers of check --input

@@ -105,6 +105,11 @@ def test_every_figure_agrees_with_statsmodels():
     ]
 
 
+def test_a_compound_that_decides_q2_is_named():
+    assert "row 21 alone, missed by" in str(fit("ols", SERIES | {"act": [*Y[:19], Y[19] + 9]}))
+    assert "alone" not in str(fit("ols", SERIES))
+
+
 def test_text_and_csv(project):
     name = table({"name": ["=A", "B", "C", "D"], "log P": [0, 1, 2, 3], "act": [1, 3, 4, 8]})
     text = project.run("run", "ols", name, "--y", "act").stdout

@@ -1,7 +1,7 @@
 """Tables of descriptors and activities, and the changes to them that the linear methods share."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -104,8 +104,13 @@ class _Contents:
 
 def remembered(function: Callable[..., Result]) -> Callable[..., Result]:
     """Keep the latest results, since several laws judge each answer, and each timed call is judged."""
-    cached = lru_cache(maxsize=8)(lambda contents: function(*contents.args))
-    return lambda *args: cached(_Contents(args))
+    return lambda *args: _cached(function)(_Contents(args))
+
+
+@cache
+def _cached(function: Callable[..., Any]) -> Callable[[_Contents], Any]:
+    """Kept out of the closure, which is pickled with the method when files are checked."""
+    return lru_cache(maxsize=8)(lambda contents: function(*contents.args))
 
 
 def ours(name: str, **reference_terms: Any) -> list[Implementation]:

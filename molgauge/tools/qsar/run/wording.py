@@ -139,6 +139,10 @@ def _validation(facts: Facts) -> str:
     lines = [
         f"Cross-validation, {how_left_out(facts['folds'])}: Q² = {facts['q2']:.3f}, SDEP = {number(facts['sdep'])}."
     ]
+    worst = max(facts["compounds"], key=lambda each: abs(each["cross_validated"] - each["observed"]))
+    miss, press = abs(worst["cross_validated"] - worst["observed"]), facts["n"] * facts["sdep"] ** 2
+    if facts["n"] >= 10 and facts["q2"] < 0.99 and miss**2 > press / 2:
+        lines.append(f"{worst['compound']} alone, missed by {number(miss)}, makes {miss**2 / press:.0%} of that error.")
     if "q2_fixed" in facts:
         lines.append(
             f"The descriptors are chosen anew in each fold. With the choice held fixed, Q² = {facts['q2_fixed']:.3f},"
