@@ -63,9 +63,8 @@ def solvation_parameters(
     columns = [list(column) for column in (elements, atom_names, residue_names)]
     if len({*map(len, columns)}) > 1:
         raise ValueError("there are {} elements, {} atom names and {} residue names".format(*map(len, columns)))
-    sigmas = np.array(
-        [solvation_parameter(*names, table=table) for names in zip(*columns, strict=True)], dtype=np.float64
-    )
+    rows = zip(*columns, strict=True)
+    sigmas = np.array([solvation_parameter(element, name, residue, table) for element, name, residue in rows], float)
     for atom in np.flatnonzero(np.isnan(sigmas)):
         kind = next(kind for kind in _kinds(*(column[atom] for column in columns)) if kind not in table)
         raise ValueError(f"no solvation parameter for {kind!r} of atom {atom}; the table has {', '.join(table)}")
