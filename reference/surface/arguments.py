@@ -12,12 +12,8 @@ RESIDUE_TYPES = 20
 
 def validated(xyz: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, Floats, float]:
     """Return the arguments as C-ordered float64, or raise a ValueError that names the cause."""
-    centres = np.asarray(xyz, dtype=np.float64, order="C")
+    centres = _points("xyz", xyz)
     sizes = np.asarray(radii, dtype=np.float64, order="C")
-    if centres.shape == (0,):
-        centres = centres.reshape(0, 3)
-    if centres.ndim != 2 or centres.shape[1] != 3:
-        raise ValueError(f"xyz must have shape (n, 3), not {centres.shape}")
     if sizes.shape != (len(centres),):
         raise ValueError(f"radii must have shape ({len(centres)},), one for each atom in xyz, not {sizes.shape}")
     if not 0 <= probe <= LARGEST_LENGTH:
@@ -25,6 +21,15 @@ def validated(xyz: ArrayLike, radii: ArrayLike, probe: float) -> tuple[Floats, F
     _require_within("xyz", centres, lowest=-LARGEST_LENGTH)
     _require_within("radii", sizes, lowest=0.0)
     return centres, sizes, float(probe)
+
+
+def _points(name: str, values: ArrayLike) -> Floats:
+    centres = np.asarray(values, dtype=np.float64, order="C")
+    if centres.shape == (0,):
+        centres = centres.reshape(0, 3)
+    if centres.ndim != 2 or centres.shape[1] != 3:
+        raise ValueError(f"{name} must have shape (n, 3), not {centres.shape}")
+    return centres
 
 
 def _require_within(name: str, values: Floats, lowest: float) -> None:
@@ -60,11 +65,7 @@ def validated_frames(frames: ArrayLike, radii: ArrayLike, probe: float) -> tuple
 
 def validated_trace(ca_xyz: ArrayLike, residue_types: ArrayLike) -> tuple[Floats, NDArray[np.int64]]:
     """Return a Cα trace as float64 centres and int64 codes, or raise a ValueError that names the cause."""
-    centres, types = np.asarray(ca_xyz, dtype=np.float64, order="C"), np.asarray(residue_types)
-    if centres.shape == (0,):
-        centres = centres.reshape(0, 3)
-    if centres.ndim != 2 or centres.shape[1] != 3:
-        raise ValueError(f"ca_xyz must have shape (n, 3), not {centres.shape}")
+    centres, types = _points("ca_xyz", ca_xyz), np.asarray(residue_types)
     if types.shape != (len(centres),):
         raise ValueError(f"residue_types must have shape ({len(centres)},), one for each Cα, not {types.shape}")
     _require_within("ca_xyz", centres, lowest=-LARGEST_LENGTH)

@@ -1,6 +1,7 @@
 """The laws of `residue-sasa`. Each is true of the exact areas, and allows for the error that is claimed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ from numpy.random import Generator
 
 from molgauge.catalog import motions
 from molgauge.catalog.space import directions, placed, turned
+from molgauge.catalog.surface import laws as of_atoms
 from molgauge.catalog.surface.likely import ROUND_NUMBERS
 from molgauge.catalog.surface.residues import traces
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.generic import VALID
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values
-from molgauge.declare.judge import Judge, MeanError, Measurement
+from molgauge.declare.inputs import Domain, Values
+from molgauge.declare.judge import Judge, Measurement
 from molgauge.declare.law import Trial, audit, law
 from molgauge.declare.symmetry import Changed, Transform, invariant
 from molgauge.reference.arrays import Floats, Indices
@@ -35,20 +37,15 @@ def not_negative(method: Any, judge: Judge, areas: Values, *args: Any) -> Iterat
     yield Measurement(args, np.zeros(len(areas)), areas, relation="at least")
 
 
-@law(
-    "mean-error",
-    "The mean absolute error over all the bundled proteins is within the tolerance.",
-    on=(InputKind("all the bundled proteins", lambda rng, domain: iter([()]), Tag.REALISTIC),),
-    classes=("tolerance",),
-    shrinks=False,
-    judge=MeanError.over_everything,
-)
-def mean_error(trial: Trial, rng: Generator) -> Iterator[Measurement]:
+def _over_all_proteins(trial: Trial, rng: Generator) -> Iterator[Measurement]:
     chains = traces.chains()
     answers = [trial(placed(trial.domain, turned(rng, chain.ca_xyz)), chain.residue_types) for chain in chains]
     yield Measurement(
         (), np.hstack([chain.areas for chain in chains]), np.hstack(answers), f"over {len(chains)} proteins"
     )
+
+
+mean_error = replace(of_atoms.mean_error, measure=_over_all_proteins)
 
 
 @law("far-groups", "Chains that do not touch have the areas that each has alone.", draws=2)

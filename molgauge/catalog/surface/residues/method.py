@@ -69,7 +69,7 @@ residue_sasa = Method(
         )
     },
     implementations=(
-        Implementation("cpu", "molgauge.implementations.surface.calpha:areas", Accuracy("tolerance", 11), role="tuned"),
+        Implementation("cpu", "molgauge.implementations.surface.calpha:areas", Accuracy("tolerance", 10), role="tuned"),
         Implementation(
             "reference", "molgauge.reference.surface.residues:areas", Accuracy("tolerance", 18), role="plain"
         ),
