@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -163,3 +164,9 @@ def test_full_on_a_folder_of_structures_resumes(tmp_path, monkeypatch):
     assert table(entry, "corpus").structures.sum() == 5
     assert "Files that could not be used: 1." in entry["findings"]
     assert any("against 100" in departure for departure in entry["departures"])
+
+
+def test_the_kept_record_has_todays_claims():
+    (kept,) = json.loads((DOCS / "neural-sasa" / "record.json").read_text(encoding="utf-8"))["studies"]
+    terms = [(claim.text, claim.agreement) for claim in neural_sasa.claims]
+    assert [(claim["claim"], claim["agreement"]) for claim in kept["claims"]] == terms
