@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.formats.atomic import replacing
+from molgauge.atomic import replacing
 
 FORMAT_VERSION = 1
 WEIGHTS = "weights.npz"  # its name in a trained model's folder
@@ -34,7 +34,7 @@ class Weights:
 def write_weights(path: Path, weights: Weights, compress: bool = True) -> None:
     header = {"version": FORMAT_VERSION, "model": weights.model, "settings": weights.settings, "about": weights.about}
     arrays: dict[str, Any] = {**weights.arrays, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
-    with replacing(path) as file:
+    with replacing(path, alone=True) as file:
         (np.savez_compressed if compress else np.savez)(file, **arrays)
 
 

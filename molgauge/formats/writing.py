@@ -7,7 +7,7 @@ import gemmi
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.formats.atomic import replacing
+from molgauge.atomic import replacing
 from molgauge.formats.structure import Kind, Structure
 from molgauge.formats.text import suffix_of
 

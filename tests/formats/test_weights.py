@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from molgauge.formats.atomic import replacing
+from molgauge.atomic import replacing
 from molgauge.formats.weights import Weights, read_weights, write_weights
 
 

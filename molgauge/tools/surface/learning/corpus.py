@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.formats.atomic import replacing, write_text
+from molgauge.atomic import replacing, write_atomically
 from molgauge.formats.proteins import bundled_proteins
 from molgauge.formats.structure import SUFFIXES
 from molgauge.reference.arrays import Indices
@@ -146,7 +146,7 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
 
     folder.mkdir(parents=True, exist_ok=True)
     entries, chains, skipped, digest = [], [], {}, hashlib.sha256()
-    with replacing(folder / ATOMS) as stream:
+    with replacing(folder / ATOMS, alone=True) as stream:
         for position, (name, file) in enumerate(files.items()):
             progress(f"labelling {name}", position / len(files))
             try:
@@ -169,7 +169,7 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
         (folder / INDEX).unlink(missing_ok=True)  # so that it never describes other atoms
     index = {"version": FORMAT_VERSION, "source": source, "digest": digest.hexdigest(), "grouping": grouping}
     columns = {"names": names, "groups": numbers.tolist(), "atoms": atoms, "residues": residues}
-    write_text(folder / INDEX, json.dumps(index | columns | {"skipped": skipped}))
+    write_atomically(folder / INDEX, json.dumps(index | columns | {"skipped": skipped}))
     return Corpus.open(folder)
 
 

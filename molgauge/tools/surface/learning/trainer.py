@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from molgauge.formats.atomic import write_text
+from molgauge.atomic import write_atomically
 from molgauge.formats.weights import WEIGHTS, Weights, read_weights, write_weights
 from molgauge.tools.surface.learning.card import CARD, card
 from molgauge.tools.surface.learning.checkpoint import CHECKPOINT, State
@@ -254,9 +254,9 @@ def _checkpoint_of(task: Mapping[str, Any], out: Path) -> Weights | None:
 
 def _publish(model: Model, weights: Weights, out: Path) -> None:
     write_weights(out / WEIGHTS, weights)
-    write_text(out / CARD, card(weights, model.item, model.description))
+    write_atomically(out / CARD, card(weights, model.item, model.description))
     manifest = {"version": MANIFEST_VERSION, "model": model.name, "settings": weights.settings, **weights.about}
-    write_text(out / MANIFEST, json.dumps(manifest, indent=1) + "\n")
+    write_atomically(out / MANIFEST, json.dumps(manifest, indent=1) + "\n")
 
 
 @contextmanager
