@@ -28,6 +28,17 @@ def _columns(path: Path) -> Args:
     return compounds.x, compounds.activities()
 
 
+def _full_rank(path: Path) -> Args:
+    from molgauge.implementations.qsar.ols import regression
+
+    compounds = _compounds(path)
+    try:
+        regression(compounds.x, compounds.activities())
+    except design.ColumnError as error:
+        raise error.named(compounds.names) from None
+    return compounds.x, compounds.activities()
+
+
 def _with_size(path: Path) -> Args:
     x, y = _columns(path)
     return x, y, min(MOST, design.rank(x))
@@ -50,7 +61,7 @@ def _compound(path: Path, index: int) -> str:
     return _compounds(path).labels[index]
 
 
-columns = FileInput(SUFFIXES, _columns)
+columns = FileInput(SUFFIXES, _full_rank)
 columns_and_size = FileInput(SUFFIXES, _with_size)
 components_and_rows = FileInput(SUFFIXES, lambda path: _with_own_rows(_with_size(path)), _compound)
 columns_and_rows = FileInput(SUFFIXES, lambda path: _with_own_rows(_columns(path)), _compound)

@@ -1,9 +1,11 @@
-"""A user's table, as CSV, TSV or xlsx, in the forms that people save. Bad input raises ValueError."""
+"""A user's table, as CSV, TSV or xlsx, in the forms that people save. Bad input raises ValueError.
+
+The readers are imported late, since every command imports SUFFIXES, even where isal is missing.
+"""
 
 from pathlib import Path
 
 from molgauge.formats.tables.table import Table, key_of
-from molgauge.formats.text import suffix_of
 
 __all__ = ["SUFFIXES", "Table", "key_of", "read_table"]
 
@@ -17,13 +19,15 @@ def read_table(path: Path, sheet: str | None = None, *, having: str = "", decima
     `sheet` is a name, or a number from 1. Without it, a workbook must have one table only, or one with the column
     `having`. `decimal` is "." or ",", for a table whose numbers leave that open.
     """
+    from molgauge.formats.text import suffix_of
+
     if suffix_of(path) in (".xls", ".ods", ".numbers"):
         raise ValueError(f"{suffix_of(path)} files are not read: save it as .xlsx or .csv")
     if suffix_of(path) in WORKBOOKS:
         return _of_workbook(path, sheet, having, decimal)
     if sheet is not None:
         raise ValueError("it is text, which has no sheets")
-    from molgauge.formats.tables.delimited import rows_of  # late, since every `molgauge run` imports SUFFIXES
+    from molgauge.formats.tables.delimited import rows_of
     from molgauge.formats.tables.layout import table_of
 
     return table_of(rows_of(path), having, decimal)
