@@ -9,7 +9,7 @@ from scipy import linalg
 
 from molgauge.implementations.qsar.columns import Centred, fitted
 from molgauge.reference.arrays import Floats
-from molgauge.reference.qsar.design import require_rank
+from molgauge.reference.qsar.design import require_rank, triangle_of
 from molgauge.reference.qsar.equation import Equation
 
 MOST_LOSS = 30
@@ -52,7 +52,7 @@ def _leading(gram: Floats, count: int) -> tuple[Floats, Floats]:
 
 def _by_singular_values(table: Centred, components: int) -> Floats:
     # The triangle of a QR factorisation has the same singular values, and y turns with it.
-    triangle = np.linalg.qr(np.column_stack([table.columns * table.scales, table.y]), mode="r")
+    triangle = triangle_of(np.column_stack([table.columns * table.scales, table.y]))
     left, lengths, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
     if lengths[components - 1] <= table.doubt:
         require_rank(table.x, components)

@@ -37,7 +37,7 @@ def best_subsets(x: ArrayLike, y: ArrayLike, largest: int) -> list[Indices]:
 
 def reduced(x: Floats, y: Floats) -> Floats:
     """Return the centred columns, each over its length before centring, and then y, turned to fill the fewest rows."""
-    return np.linalg.qr(np.column_stack([design.centred(x) / np.linalg.norm(x, axis=0), design.centred(y)]), mode="r")
+    return design.triangle_of(np.column_stack([design.centred(x) / np.linalg.norm(x, axis=0), design.centred(y)]))
 
 
 def residual_sums(table: Floats, subsets: Indices) -> tuple[Floats, Indices]:

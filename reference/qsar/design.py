@@ -118,6 +118,11 @@ def centred(values: Floats) -> Floats:
     return shifted - shifted.mean(axis=0)
 
 
+def triangle_of(table: Floats) -> Floats:
+    """Return R of the QR factorisation: the same columns, turned to fill the fewest rows."""
+    return np.asarray(np.linalg.qr(table, mode="r"))
+
+
 def rank(x: Floats) -> int:
     """Count the directions in which the rows differ by more than their rounding."""
     return int(np.linalg.matrix_rank(centred(x) / np.linalg.norm(x, axis=0), tol=ROUNDING))

@@ -33,7 +33,7 @@ def regression(x: ArrayLike, y: ArrayLike, intercept: bool = True) -> Regression
     design.validated_table(x, y, intercept)
     design.require_varying_activity(y, intercept)
     with decimal.localcontext(decimal.Context(prec=DIGITS)):
-        table = np.frompyfunc(decimal.Decimal, 1, 1)(np.column_stack([x, y]))
+        table = np.asarray(np.frompyfunc(decimal.Decimal, 1, 1)(np.column_stack([x, y])))
         means = table.mean(axis=0) * int(intercept)
         products = _products(table - means)
         # Row j of `mix` becomes the combination that leaves of column j what the earlier columns cannot explain.

@@ -32,4 +32,4 @@ def problems(rng: Generator, float32: bool) -> Iterator[Planted]:
         yield planted(rng, range(21), np.ones(6), scatter)
     for degree in 8, 9, 10:  # like Filip's: high powers, on an interval that stays away from zero
         roots = np.round(np.linspace(-35, -13, degree)) + rng.integers(-1, 2, degree)
-        yield planted(rng, range(-36, -11), polynomial.polyfromroots(roots), 1)
+        yield planted(rng, range(-36, -11), polynomial.polyfromroots(roots).astype(np.float64), 1)

@@ -11,13 +11,13 @@ from molgauge.declare.arguments import Args
 from molgauge.declare.inputs import Values
 from molgauge.declare.judge import Judge
 from molgauge.reference.arrays import Floats
-from molgauge.reference.qsar.design import centred
+from molgauge.reference.qsar.design import centred, triangle_of
 from molgauge.reference.qsar.equation import Regression
 
 
 @remembered
 def by_qr(x: Floats, y: Floats) -> Regression:
-    triangle = np.linalg.qr(centred(np.c_[x, y]), mode="r")
+    triangle = triangle_of(centred(np.c_[x, y]))
     inverse, explained = np.linalg.inv(triangle[:-1, :-1]), triangle[:-1, -1]
     coef = inverse @ explained
     intercept = y.mean() - x.mean(axis=0) @ coef
