@@ -4,7 +4,6 @@ Once y is eliminated, with its diagonal less the bar, a subset is no better if w
 positive definite. After a child's column is eliminated too, that is one 2 × 2 determinant for each pair of the rest.
 """
 
-
 from molgauge.implementations.branchless import choose
 from molgauge.implementations.compiling import step
 from molgauge.implementations.memory import load, store

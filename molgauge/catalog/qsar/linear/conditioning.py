@@ -18,10 +18,10 @@ from molgauge.reference.qsar.equation import Regression
 @remembered
 def by_qr(x: Floats, y: Floats) -> Regression:
     triangle = triangle_of(centred(np.c_[x, y]))
-    inverse, explained = np.linalg.inv(triangle[:-1, :-1]), triangle[:-1, -1]
-    coef = inverse @ explained
+    inverse, along = np.linalg.inv(triangle[:-1, :-1]).astype(np.float64), triangle[:-1, -1]
+    coef = inverse @ along
     intercept = y.mean() - x.mean(axis=0) @ coef
-    return Regression(coef, intercept, x, y, True, explained @ explained, triangle[-1, -1] ** 2, inverse.T)
+    return Regression(coef, intercept, x, y, True, float(along @ along), triangle[-1, -1] ** 2, inverse.T)
 
 
 def unit(judge: Judge, x: Floats) -> float:
