@@ -11,17 +11,17 @@ from molgauge.declare.arguments import Args
 from molgauge.declare.inputs import Values
 from molgauge.declare.judge import Judge
 from molgauge.reference.arrays import Floats
-from molgauge.reference.qsar.design import centred
+from molgauge.reference.qsar.design import centred, triangle_of
 from molgauge.reference.qsar.equation import Regression
 
 
 @remembered
 def by_qr(x: Floats, y: Floats) -> Regression:
-    triangle = np.linalg.qr(centred(np.c_[x, y]), mode="r")
-    inverse, explained = np.linalg.inv(triangle[:-1, :-1]), triangle[:-1, -1]
-    coef = inverse @ explained
+    triangle = triangle_of(centred(np.c_[x, y]))
+    inverse, along = np.linalg.inv(triangle[:-1, :-1]).astype(np.float64), triangle[:-1, -1]
+    coef = inverse @ along
     intercept = y.mean() - x.mean(axis=0) @ coef
-    return Regression(coef, intercept, x, y, True, explained @ explained, triangle[-1, -1] ** 2, inverse.T)
+    return Regression(coef, intercept, x, y, True, float(along @ along), triangle[-1, -1] ** 2, inverse.T)
 
 
 def unit(judge: Judge, x: Floats) -> float:
