@@ -6,8 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from isal import igzip, isal_zlib  # much faster than zlib
-
 
 class Piece(NamedTuple):
     """The part of a file that holds one model."""
@@ -22,6 +20,8 @@ def suffix_of(path: Path) -> str:
 
 @contextmanager
 def opened(path: Path) -> Iterator[TextIO]:
+    from isal import igzip, isal_zlib  # much faster than zlib; the catalog loads without it
+
     opener: Any = igzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
