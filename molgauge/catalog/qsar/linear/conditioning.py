@@ -35,9 +35,16 @@ def length_of_terms(x: Floats, y: Floats, coef: Floats) -> float:
 
 
 class Exact(Judge):
+    MOST_IMBALANCE = 32
+
+    def unit(self, x: Floats) -> float:
+        """An SVD moves every column by a share of the longest. That is excused where their lengths are alike."""
+        lengths = np.append(np.linalg.norm(x, axis=0), np.sqrt(len(x)))
+        return unit(self, x) * min(lengths.max() / lengths.min(), self.MOST_IMBALANCE)
+
     def round_off(self, args: Args, values: Values) -> Values:
         x, y = args
-        fit, off, means = by_qr(x, y), unit(self, x), x.mean(axis=0)
+        fit, off, means = by_qr(x, y), self.unit(x), x.mean(axis=0)
         slip, residual = off * length_of_terms(x, y, fit.coef), np.sqrt(fit.residual_sum)
         # The rows of V Xᵀ, in an orthonormal basis, for the coefficients and then the intercept.
         rows = np.vstack([fit.whitening.T, fit.whitening @ means])

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import certified, designs
-from molgauge.catalog.qsar.linear.conditioning import Exact, by_qr, length_of_terms, unit
+from molgauge.catalog.qsar.linear.conditioning import Exact, by_qr, length_of_terms
 from molgauge.catalog.qsar.linear.designs import table
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, numbers_in
@@ -93,7 +93,7 @@ def polynomials(rng: Generator, domain: Domain) -> Iterator[Args]:
 def orthogonal_residuals(method: Any, judge: Exact, answer: Values, x: Floats, y: Floats) -> Iterator[Measurement]:
     columns = np.c_[x, np.ones(len(x))]
     products = (y - columns @ answer[:-3]) @ columns / np.linalg.norm(columns, axis=0)
-    allowed = np.full(len(products), 4 * unit(judge, x) * length_of_terms(x, y, by_qr(x, y).coef))
+    allowed = np.full(len(products), 4 * judge.unit(x) * length_of_terms(x, y, by_qr(x, y).coef))
     labels = [*(f"residuals along x[:, {j}]" for j in range(x.shape[1])), "residuals along a constant"].__getitem__
     yield Measurement((x, y), 0 * products, products, allowed=allowed, labels=labels)
 
