@@ -12,7 +12,8 @@ import pytest
 from tests.machines import Machine, copy_of_this_repository, git
 
 ROOT = Path(__file__).parents[1]
-ABSENT_FROM_A_PLAIN_INSTALL = "biotite freesasa gemmi hypothesis mdtraj rust_sasa_python torch voronotalt zsasa"
+# A plain install lacks the extras, and a bare checkout gemmi and isal too.
+ABSENT = "biotite freesasa gemmi hypothesis isal mdtraj rdkit rust_sasa_python sklearn torch voronotalt zsasa"
 
 pytestmark = pytest.mark.slow
 
@@ -40,7 +41,7 @@ def test_wheel_from_a_git_url_holds_everything_and_benchmarks_the_kernel(wheel, 
 
     code = f"""
 import sys
-sys.modules |= dict.fromkeys({ABSENT_FROM_A_PLAIN_INSTALL.split()})
+sys.modules |= dict.fromkeys({ABSENT.split()})
 import molgauge.cli, molgauge.reference
 assert molgauge.reference.__file__.startswith({str(site)!r})
 molgauge.cli.main()

@@ -174,7 +174,9 @@ def test_installed_studies_are_listed_and_a_bad_one_stops_no_other(project):
     project.write("site/more-1.dist-info/METADATA", "Name: more\nVersion: 1\n")
     project.write("site/more-1.dist-info/entry_points.txt", "[molgauge.studies]\ngood = offered:good\nbad = gone:s\n")
     listed = project.run("list").stdout
-    assert re.search(r"chain-size .*\nneural-sasa .*\n(.+\n)+good .*\nbad +cannot be loaded: there is no module gone", listed)
+    assert re.search(
+        r"chain-size .*\nneural-sasa .*\n(.+\n)+good .*\nbad +cannot be loaded: there is no module gone", listed
+    )
     result = project.run("reproduce", "bad", "good")
     assert (result.returncode, "Of 2 claims" in result.stdout) == (1, True)
 
