@@ -40,8 +40,9 @@ def test_wheel_from_a_git_url_holds_everything_and_benchmarks_the_kernel(wheel, 
     assert packed == {name.removeprefix("molgauge/") for name in sources if not (ROOT / name).is_symlink()}
 
     code = f"""
-import sys
-sys.modules |= dict.fromkeys({ABSENT.split()})
+import importlib.machinery, sys
+finder, find = importlib.machinery.PathFinder, importlib.machinery.PathFinder.find_spec
+finder.find_spec = lambda name, *rest: None if name in {ABSENT.split()} else find(name, *rest)
 import molgauge.cli, molgauge.reference
 assert molgauge.reference.__file__.startswith({str(site)!r})
 molgauge.cli.main()

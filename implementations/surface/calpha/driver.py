@@ -16,8 +16,9 @@ from molgauge.reference.arrays import Floats
 from molgauge.reference.surface.arguments import validated_trace
 
 MODEL = "calpha"
-MOST_RESIDUES = 1_000_000
+MOST_RESIDUES = 200_000  # at 25 kB each
 FEWEST_JUDGED, CLOSEST_SPACING = 5, 2.0  # residues; Å. Any closer, and they are in nm, or are all the atoms
+WIDEST_SPACING = 5.0  # Å. Any wider, and they are in bohr, or are no chain
 
 
 def areas(ca_xyz: ArrayLike, residue_types: ArrayLike, weights: str | PathLike[str] | None = None) -> Floats:
@@ -33,8 +34,10 @@ def areas(ca_xyz: ArrayLike, residue_types: ArrayLike, weights: str | PathLike[s
     xyz, types = validated_trace(ca_xyz, codes_of(residue_types))
     if len(xyz) > MOST_RESIDUES:
         raise ValueError(f"there are {len(xyz):,} residues, and the limit is {MOST_RESIDUES:,}")
-    if len(xyz) >= FEWEST_JUDGED and (spacing := np.median(KDTree(xyz).query(xyz, 2)[0][:, 1])) < CLOSEST_SPACING:
-        raise ValueError(f"the Cα are {spacing:.2g} Å apart, not about 3.8: give only Cα atoms, in ångström")
+    if len(xyz) >= FEWEST_JUDGED:
+        spacing = np.median(KDTree(xyz).query(xyz, 2)[0][:, 1])
+        if not CLOSEST_SPACING <= spacing <= WIDEST_SPACING:
+            raise ValueError(f"the Cα are {spacing:.2g} Å apart, not about 3.8: give all Cα atoms alone, in ångström")
     file = SHIPPED / f"{MODEL}.npz" if weights is None else Path(weights)
     file = (file / WEIGHTS if file.is_dir() else file).absolute()
     network = _network(file, file.stat().st_mtime_ns if file.exists() else 0)

@@ -49,7 +49,9 @@ def _train(
     plan = trainer.Plan(training.epochs, training.minutes, training.seed, training.bfloat16)
     trainer.require_device(training.device)
     with trainer.occupied(out):  # or it could replace the corpus of a training that is running
-        labelled = corpus.prepared(training.data, out / "corpus", training.groups, progress)
+        labelled = corpus.prepared(
+            training.data, out / "corpus", training.groups, progress, (out / trainer.CHECKPOINT).exists()
+        )
     for name, reason in labelled.skipped.items():
         note(f"skipped {name}: {reason}")
     split = labelled.split(training.split_seed)

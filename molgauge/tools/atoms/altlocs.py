@@ -1,8 +1,9 @@
-"""Alternate locations."""
+"""Atoms that a file gives more than once."""
 
 import numpy as np
 
 from molgauge.formats.structure import Mask, Structure
+from molgauge.tools.atoms.names import is_monomer
 
 
 def in_first_location(model: Structure) -> Mask:
@@ -21,3 +22,15 @@ def in_first_location(model: Structure) -> Mask:
         first_location = location_of.setdefault((*position, residue, name), location)
         kept[atom] = not location or (residue == first_residue and location == first_location)
     return kept
+
+
+def is_repeat(model: Structure) -> Mask:
+    """Return the atoms of proteins and nucleic acids that are listed again, in the same place."""
+    repeats = np.zeros(len(model), bool)
+    keys = model.xyz @ [1.0, np.e, np.pi]
+    if not np.diff(np.sort(keys)).all():
+        order = np.lexsort([model.residue_numbers, model.types, *model.xyz.T])
+        rows = np.column_stack([model.residue_numbers, model.types, model.xyz])[order]
+        repeats[order[1:]] = (rows[1:] == rows[:-1]).all(axis=1) & (model.chains[order[1:]] == model.chains[order[:-1]])
+        repeats &= model.each(lambda names: is_monomer(names.residue))
+    return repeats

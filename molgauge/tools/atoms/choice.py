@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from molgauge.formats.structure import Kind, Structure
-from molgauge.tools.atoms.altlocs import in_first_location
+from molgauge.tools.atoms.altlocs import in_first_location, is_repeat
 from molgauge.tools.atoms.elements import is_virtual, with_elements
 from molgauge.tools.atoms.kinds import kinds_of
 from molgauge.tools.atoms.molecules import with_chain_names
@@ -35,7 +35,8 @@ def chosen(model: Structure, choice: Choice) -> tuple[Structure, list[str]]:
     """Return the atoms to measure, and words for each sort that is left out."""
     model = with_elements(model)
     first, real = in_first_location(model), ~model.each(is_virtual)
-    atoms = model[first & real]
+    repeats = first & is_repeat(model)
+    atoms = model[first & real & ~repeats]
     if not len(atoms):
         raise ValueError("it has only virtual sites")
     kinds = kinds_of(atoms)
@@ -46,7 +47,7 @@ def chosen(model: Structure, choice: Choice) -> tuple[Structure, list[str]]:
     kept = taken[kinds]
     hydrogens = kept & (not choice.hydrogens and atoms.each(is_hydrogen))
     left_out += counted(hydrogens.sum(), "hydrogen") + counted((~first).sum(), "alternate location")
-    left_out += counted((first & ~real).sum(), "virtual site")
+    left_out += counted((first & ~real).sum(), "virtual site") + counted(repeats.sum(), "repeated atom")
     if not (kept := kept & ~hydrogens).any():
         raise ValueError(f"it has only {listed(left_out)}: add --water, --ions or --hydrogens to take them")
     atoms = with_chain_names(atoms[kept])

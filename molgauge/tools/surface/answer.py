@@ -12,7 +12,7 @@ from molgauge.reference.arrays import Floats
 from molgauge.tools.atoms.choice import some_of
 from molgauge.tools.atoms.frames import Batch, batches
 from molgauge.tools.atoms.lookup import users_table
-from molgauge.tools.atoms.names import TRACE_ATOMS, standard_names
+from molgauge.tools.atoms.names import AMINO_ACIDS, TRACE_ATOMS, standard_names
 from molgauge.tools.atoms.rows import Columns
 from molgauge.tools.surface.assigning import radii_of, radii_table
 from molgauge.tools.surface.options import SasaOptions
@@ -21,6 +21,7 @@ from molgauge.tools.surface.tabling import Tabler
 
 Compute = Callable[[Floats, Floats, float], Floats]
 SHORTEST_TRACE = 3  # residues
+STUMP = 5  # atoms: the backbone and Cβ
 
 
 def answer(path: Path, options: SasaOptions, compute: Compute | None = None) -> Iterator[Columns | str]:
@@ -51,7 +52,11 @@ class _Measurer:
         if not options.bare_spheres:
             _require_no_trace(self.atoms)
         self._tabler = Tabler(self.atoms, self._first, self._radii, table, options)
-        self.notes = [note, *(f"no atom is in the selection {name!r}" for name in self._tabler.empty)]
+        self.notes = [
+            note,
+            _on_side_chains(self.atoms),
+            *(f"no atom is in the selection {name!r}" for name in self._tabler.empty),
+        ]
         self._groups = [_in_chains(self.atoms, chains) for chains in options.groups]
         self._sigmas = _sigmas(self.atoms, options.sigmas) if options.solvation or options.sigmas else None
         self._sum, self._count = np.zeros(len(self.atoms)), 0
@@ -97,6 +102,15 @@ def _require_no_trace(atoms: Structure) -> None:
                 f"{f'chain {chain}' if chain else 'it'} is a trace of {count:,} Cα or phosphorus atoms, whose bare "
                 "spheres do not have the molecule's area: use `molgauge run residue-sasa`, or else add --bare-spheres"
             )
+
+
+def _on_side_chains(atoms: Structure) -> str:
+    if len(atoms) > STUMP * len(atoms.residue_starts):
+        return ""
+    larger = np.isin(atoms.residue_names[atoms.residue_starts], list(AMINO_ACIDS - {"GLY", "ALA"}))
+    if larger.sum() < SHORTEST_TRACE or np.median(atoms.residue_sizes[larger]) > STUMP:
+        return ""
+    return "most residues lack their side chains; `molgauge run residue-sasa` estimates the whole protein's area"
 
 
 def _in_chains(atoms: Structure, chains: list[str]) -> Mask:

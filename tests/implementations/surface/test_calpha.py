@@ -75,6 +75,7 @@ def test_types_may_be_names():
         ([[0, 0, 0]], [20], r"residue_types\[0\] is 20"),
         ([[0, 0, 0]], [0.5], "whole number"),
         ([[0, 0, 0]], "X", "is 'X'"),
+        (helix(9) * 1.89, "A" * 9, "7.2 Å apart"),
         (helix(9) / 10, "A" * 9, "0.38 Å apart"),
     ],
 )

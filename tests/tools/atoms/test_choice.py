@@ -67,6 +67,11 @@ def test_a_ter_at_a_gap_does_not_end_the_polymer(tmp_path):
     assert len(read_atoms(saved(tmp_path, "a.pdb", text))) == len(PEPTIDE)
 
 
+def test_an_atom_that_is_listed_again_is_taken_once(tmp_path):
+    atoms = read_atoms(saved(tmp_path, "a.pdb", pdb([PEPTIDE[0], *PEPTIDE, *PEPTIDE[:30]])))
+    assert np.array_equal(atoms.xyz, centres(PEPTIDE)) and atoms.residues[-1] == 11
+
+
 def test_neighbouring_residues_may_share_their_name_and_number(tmp_path):
     glycine = [atom._replace(residue="GLY", number=82) for atom in PEPTIDE[:4]]
     assert (

@@ -109,6 +109,11 @@ def test_a_trace_is_not_passed_off_as_a_protein(tmp_path):
     assert run(path, bare_spheres=True)["atoms"][0] == len(FIRST + trace)
 
 
+def test_a_backbone_is_told_of(tmp_path):
+    path = saved(tmp_path, "a.pdb", pdb([atom for atom in FIRST if atom.name in ("N", "CA", "C", "O", "CB")]))
+    assert "lack their side chains" in run(path).attrs["notes"][0]
+
+
 def test_an_atom_that_the_table_lacks_has_its_elements_radius(tmp_path):
     ligand = [Atom("BR1", "LIG", 90, (0, 0, 0), "Br", record="HETATM")]
     rows = run(saved(tmp_path, "a.pdb", pdb(PEPTIDE + ligand)), per="atom", ions=True)

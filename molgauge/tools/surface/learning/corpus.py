@@ -126,11 +126,13 @@ def bundled_corpus() -> Corpus:
     return Corpus(names, groups, atoms, residues, np.arange(len(names)), examples.__getitem__, grouping, "bundled")
 
 
-def prepared(structures: Path, folder: Path, groups: Path | None = None, progress: Progress = quietly) -> Corpus:
+def prepared(
+    structures: Path, folder: Path, groups: Path | None = None, progress: Progress = quietly, in_use: bool = False
+) -> Corpus:
     """Label every structure under `structures` into `folder`, unless that is done and no file has changed.
 
     `groups` is a table of homology groups: see the module `groups`. Bad files are listed in the result's `skipped`. If
-    `structures` is a prepared corpus itself, it is only opened.
+    `structures` is a prepared corpus itself, it is only opened. A corpus that is `in_use` is never replaced by another.
     """
     if (structures / INDEX).is_file() and (structures / ATOMS).is_file():
         if groups:
@@ -141,8 +143,11 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
     given = tabled_groups(table, list(files)) if table else {}
     stamps = [(name, file.stat().st_size, file.stat().st_mtime_ns) for name, file in files.items() if file.exists()]
     source = hashlib.sha256(repr((stamps, given)).encode()).hexdigest()
-    if (folder / INDEX).is_file() and _index(folder)["source"] == source:
+    earlier = _index(folder) if (folder / INDEX).is_file() else None
+    if earlier and earlier["source"] == source:
         return Corpus.open(folder)
+    if not earlier and (folder / ATOMS).exists():
+        raise ValueError(f"{folder / ATOMS} is no part of a prepared corpus: delete it, or name another folder")
 
     folder.mkdir(parents=True, exist_ok=True)
     entries, chains, skipped, digest = [], [], {}, hashlib.sha256()
@@ -166,6 +171,10 @@ def prepared(structures: Path, folder: Path, groups: Path | None = None, progres
         names, atoms, residues = zip(*entries, strict=True)
         numbers, grouping = grouped(names, chains, given, table.name if table else "")
         digest.update(numbers.tobytes())
+        if in_use and earlier and earlier["digest"] != digest.hexdigest():
+            raise ValueError(
+                f"{folder.parent} holds a training with other data: repeat its command, or name another folder"
+            )
         (folder / INDEX).unlink(missing_ok=True)  # so that it never describes other atoms
     index = {"version": FORMAT_VERSION, "source": source, "digest": digest.hexdigest(), "grouping": grouping}
     columns = {"names": names, "groups": numbers.tolist(), "atoms": atoms, "residues": residues}
@@ -206,7 +215,7 @@ def _stored(file: Path, names: NDArray[np.str_], starts: Indices, row: int) -> E
 def _index(folder: Path) -> dict[str, Any]:
     try:
         index = json.loads((folder / INDEX).read_bytes())
-        version = index["version"]
+        version, _ = index["version"], index["source"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{folder / INDEX} is not the index of a prepared corpus: {error}") from None
     if version != FORMAT_VERSION:

@@ -33,7 +33,7 @@ def sequences(example: Example) -> set[Chain]:
 def table_beside(folder: Path) -> Path | None:
     """Return the table of groups in a folder, if it has one."""
     candidates = sorted(file for file in folder.iterdir() if file.suffix.lower() in (".tsv", ".csv") and file.is_file())
-    tables = [file for file in candidates if _columns(file)]
+    tables = [file for file in candidates if _columns(file, GROUP_COLUMNS[:1])]  # a column "group" may mean anything
     if len(tables) > 1:
         raise ValueError(f"{folder} has several tables of groups, {tables[0].name} and {tables[1].name}: name one")
     return tables[0] if tables else None
@@ -87,11 +87,11 @@ def grouped(
     return np.array([numbers.setdefault(relatives[each], len(numbers)) for each in range(len(names))]), grouping
 
 
-def _columns(table: Path) -> tuple[str, int, int] | None:
+def _columns(table: Path, titles: Sequence[str] = GROUP_COLUMNS) -> tuple[str, int, int] | None:
     """Return the delimiter, and the places of the two columns."""
     with table.open(encoding="utf-8-sig", errors="replace") as stream:
         line = stream.readline(100_000)
     delimiter = "\t" if "\t" in line else ","
     header = [cell.strip().strip('"').lower() for cell in line.split(delimiter)]
-    group = next((name for name in GROUP_COLUMNS if name in header), None)
+    group = next((name for name in titles if name in header), None)
     return (delimiter, header.index("file"), header.index(group)) if group and "file" in header else None

@@ -52,6 +52,23 @@ def test_it_is_prepared_again_only_when_a_file_changes(tmp_path):
         Corpus.open(out)
 
 
+def test_neither_a_corpus_in_use_nor_anothers_files_are_replaced(tmp_path):
+    folder, out = written(tmp_path / "in", 3), tmp_path / "out"
+    before = prepared(folder, out)
+    with pytest.raises(ValueError, match="other data"):
+        prepared(written(folder, 4), out, in_use=True)
+    assert Corpus.open(out).digest == before.digest
+    (out / "corpus.json").unlink()
+    with pytest.raises(ValueError, match="no part of a prepared corpus"):
+        prepared(folder, out)
+
+
+def test_a_table_of_other_groups_is_not_taken_for_relatives(tmp_path):
+    folder = written(tmp_path / "in", 3)
+    (folder / "assay.csv").write_text("file,group\n" + "".join(f"{file.name},control\n" for file in folder.iterdir()))
+    assert prepared(folder, tmp_path / "out").size["groups"] == 3
+
+
 def test_memory_does_not_grow_with_the_corpus(tmp_path):
     def peak(copies):
         folder = tmp_path / str(copies)
