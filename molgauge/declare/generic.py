@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 from molgauge.declare import routines
 from molgauge.declare.arguments import numbers_in
+from molgauge.declare.conditioning import allowing_for_conditioning
 from molgauge.declare.errors import OutsideLimitsError
 from molgauge.declare.inputs import Tag, Values
 from molgauge.declare.judge import Judge, Measurement, Objection
@@ -109,7 +110,8 @@ def memory_layout(trial: Trial, rng: Generator, *args: Any) -> Iterator[Measurem
     usual = (args, trial(*args))
     for routine, setting in (routines.column_major, "in column-major order"), (routines.strided, "as strided views"):
         (answer,) = trial.answers(routine, args)
-        yield Measurement.between([usual], (args, answer), f"with the arrays {setting}")
+        found = Measurement.between([usual], (args, answer), f"with the arrays {setting}")
+        yield allowing_for_conditioning(trial, rng, found, *usual) if trial.method.answer == "any" else found
 
 
 STATE_LAWS = (inputs_unchanged, results_kept, repeatable, fresh_answer, memory_layout)

@@ -1,7 +1,6 @@
 """The method `forecast`: the frames that follow a history, by any model. It is never shown a true frame."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.random import Generator
 
 from molgauge.catalog.markov import histories
 from molgauge.declare.arguments import Args
+from molgauge.declare.conditioning import allowing_for_conditioning
 from molgauge.declare.files import FileInput
 from molgauge.declare.generic import VALID
 from molgauge.declare.implementation import Implementation
@@ -23,7 +23,6 @@ from molgauge.reference.arrays import Floats
 from molgauge.reference.markov import forecast as reference
 from molgauge.reference.markov.arguments import FEWEST_FRAMES
 
-PROBES, MARGIN = 3, 30  # calls that show what round-off does to a model, and how many times that is allowed
 STEPS_FOR_FILES, MOST_VALUES = 80, 20_000_000
 
 
@@ -37,18 +36,6 @@ class Exact(Judge):
         return np.broadcast_to(in_sums + np.sqrt(epsilon) * np.ptp(path, axis=0), values.shape)
 
 
-def _allowing_for_conditioning(trial: Trial, rng: Generator, found: Measurement, whole: Values) -> Measurement:
-    """Before a difference counts, see how far the model's own answer, `whole`, moves with its input's last bits."""
-    if not trial.judge.objection(found):
-        return found
-    history, steps = found.args[0], len(whole)
-    grain = trial.judge.accuracy.epsilon * np.abs(history).max(axis=0)
-    nudged = (history + grain * rng.uniform(-2, 2, history.shape) for _ in range(PROBES))
-    moved = np.max([np.abs(trial(trial.domain.clip("history", each), steps) - whole) for each in nudged], axis=0)
-    slack = MARGIN * np.maximum.accumulate(moved, axis=0)[: len(found.actual)]
-    return replace(found, allowed=trial.judge.allowed(found) + slack)
-
-
 @law("shift", "A constant added to a column is added to its forecast.", on=VALID)
 def shift(trial: Trial, rng: Generator, history: Floats, steps: int) -> Iterator[Measurement]:
     history = histories.on_grid(trial.domain, history)  # as a file's is not
@@ -60,7 +47,7 @@ def shift(trial: Trial, rng: Generator, history: Floats, steps: int) -> Iterator
         allowed = trial.judge.round_off(*before) + trial.judge.round_off(args, after)
         setting = f"with constants of up to {np.abs(by).max():.3g} added to the columns"
         found = Measurement(args, before[1] + by, after, setting, allowed=allowed)
-        yield _allowing_for_conditioning(trial, rng, found, after)
+        yield allowing_for_conditioning(trial, rng, found, args, after)
 
 
 @law("prefix", "A shorter forecast is the beginning of a longer one.", on=VALID)
@@ -70,7 +57,7 @@ def prefix(trial: Trial, rng: Generator, history: Floats, steps: int) -> Iterato
     for fewer in sorted({each for each in (1, steps // 3, steps - 1) if fewest <= each < steps}):
         setting = f"against the first {fewer:,} of {steps:,} steps"
         found = Measurement((history, fewer), whole[:fewer], trial(history, fewer), setting)
-        yield _allowing_for_conditioning(trial, rng, found, whole)
+        yield allowing_for_conditioning(trial, rng, found, (history, steps), whole)
 
 
 def _variations(rng: Generator, domain: Domain, history: Floats, steps: int) -> Iterator[tuple[str, Args]]:

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from molgauge.catalog.qsar import files
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
+from molgauge.declare.conditioning import allowing_for_conditioning
 from molgauge.declare.generic import SMALL, VALID
 from molgauge.declare.implementation import Implementation, peer
 from molgauge.declare.inputs import Domain, InputKind, Tag, Values, input_kind, invalid, with_last
@@ -79,6 +80,7 @@ def singular(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield constant, y_train, x_test
     yield dependent, y_train, x_test
     yield table(rng, 12, 15, 5)
+    yield table(rng, 20, 120, 8)
 
 
 @input_kind("one activity, or no test rows", Tag.DEGENERATE)
@@ -86,6 +88,12 @@ def nothing_to_do(rng: Generator, domain: Domain) -> Iterator[Args]:
     x_train, y_train, x_test = table(rng, 16, 2, 5)
     yield x_train, np.full(16, 5.0), x_test
     yield x_train, y_train, x_test[:0]
+
+
+def _same(trial: Trial, rng: Generator, args: Args, expected: Values, actual: Values, setting: str) -> Measurement:
+    """A Gaussian process's weights are huge and cancel, so its round-off is far above the usual."""
+    found = Measurement(args, expected, actual, setting, to_round_off=True)
+    return allowing_for_conditioning(trial, rng, found, args, actual)
 
 
 @law("alone", "A test row gets the same prediction alone, or among fewer rows.", on=VALID)
@@ -96,7 +104,7 @@ def alone(trial: Trial, rng: Generator, x_train: Floats, y_train: Floats, x_test
     for rows in choices:
         args = x_train, y_train, x_test[rows]
         setting = f"for test row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:4]))}{', ...' * (len(rows) > 4)}"
-        yield Measurement(args, together[rows], trial(*args), f"{setting} without the rest", to_round_off=True)
+        yield _same(trial, rng, args, together[rows], trial(*args), f"{setting} without the rest")
 
 
 @law("other-rows", "A test row's prediction is the same whatever the other test rows hold.", on=SMALL)
@@ -114,7 +122,7 @@ def other_rows(trial: Trial, rng: Generator, x_train: Floats, y_train: Floats, x
         expected = found.copy()
         expected[kept] = together[kept]
         setting = f"with other values in the {side} test rows"
-        yield Measurement((x_train, y_train, changed), expected, found, setting, to_round_off=True)
+        yield _same(trial, rng, (x_train, y_train, changed), expected, found, setting)
 
 
 @law("test-order", "Reordering the test rows reorders their predictions.", on=SMALL | Tag.COSTLY)
@@ -123,7 +131,7 @@ def order_of_test_rows(
 ) -> Iterator[Measurement]:
     order = rng.permutation(len(x_test))
     expected, args = trial(x_train, y_train, x_test)[order], (x_train, y_train, x_test[order])
-    yield Measurement(args, expected, trial(*args), "with the test rows in another order", to_round_off=True)
+    yield _same(trial, rng, args, expected, trial(*args), "with the test rows in another order")
 
 
 def _is_singular(x_train: Floats, y_train: Floats, x_test: Floats) -> bool:

@@ -87,9 +87,11 @@ class _Shape:
         first = next(filter(None, row.cells))
         if row.cells == header.cells:
             return "the header again"
-        if REMARK.fullmatch(first) and not (first.startswith("# ") and self._is_data(row)):
+        if REMARK.fullmatch(first) and not ((first.startswith("# ") or first.isalpha()) and self._is_data(row)):
             return "a note"
-        return "a summary" if self.numeric and SUMMARY.fullmatch(first) else ""
+        labels = self.used - self.numeric
+        is_named = len(labels) > 1 and labels <= _filled(row)  # then "SD" is a series, say
+        return "a summary" if self.numeric and SUMMARY.fullmatch(first) and not is_named else ""
 
     def is_prose(self, row: Row) -> bool:
         words = [len(cell.split()) for cell in row.cells if cell]

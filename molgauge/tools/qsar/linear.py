@@ -70,6 +70,8 @@ class _Latent(_Linear):
         """Return the fewest components whose PRESS is within a standard error of the least."""
         if design.flat(y):
             return 1
+        order = np.lexsort([*x.T, y])  # so that the folds do not depend on the order of the rows
+        x, y = x[order], y[order]
         counts = range(1, min(design.rank(x), MOST_COMPONENTS) + 1)
         squares = np.array([y - cross_validate(x, y, self._in_fold(k), INNER_FOLDS).predictions for k in counts]) ** 2
         best = min(squares, key=sum)

@@ -1,5 +1,7 @@
 """The estimators keep scikit-learn's interface, and the laws that fit each."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from molgauge.catalog.qsar.regressor import regressor, table
 from molgauge.declare.accuracy import Accuracy
+from molgauge.declare.inputs import Domain
 from molgauge.tools.qsar.linear import PCR, PLS, BestSubset, Hansch, Stepwise
 from molgauge.tools.qsar.nonlinear import Bilinear, Network
 from molgauge.tools.qsar.patterns import METHODS, Clusters, Discriminant
@@ -52,9 +55,10 @@ def test_scikit_learns_checks(estimator):
 @pytest.mark.parametrize("estimator", VARIANTS, ids=repr)
 def test_variant_keeps_the_laws_of_a_regressor(estimator):
     rng, judge, predict = np.random.default_rng(0), regressor.judge(Accuracy()), answering(estimator)
-    args = table(rng, 20, 3, 6)
+    args, trial = table(rng, 20, 3, 6), partial(predict)
+    vars(trial).update(method=regressor, judge=judge, domain=Domain())
     assert np.array_equal(predict(*args), predict(*args))
-    measurements = [each for law in regressor.laws for each in law.measure(predict, rng, *args)]
+    measurements = [each for law in regressor.laws for each in law.measure(trial, rng, *args)]
     assert [judge.objection(each) for each in measurements] == [None] * 5
 
 

@@ -253,3 +253,51 @@ def test_least_squares_needs_no_extra(project):
     table(SERIES)
     done = subprocess.run([sys.executable, "-c", code], env=project.environment, capture_output=True, text=True)
     assert (done.stdout, "pip install" in done.stderr.splitlines()[-1]) == ("20\n", True)
+
+
+@pytest.mark.parametrize("naming", [{}, {"Sample": np.arange(45), "ID": np.repeat(np.arange(15), 3)}])
+def test_replicates_do_not_flatter_q2(naming):
+    noise = np.repeat(np.random.default_rng(1).normal(size=(15, 31)), 3, axis=0)
+    found = fit("pls", naming | {f"d{j}": noise[:, j] for j in range(30)} | {"act": noise[:, 30]}, components=5)
+    assert found["q2"] < 0.5 < found["r"] ** 2
+
+
+@pytest.mark.parametrize("name", ["Compd", "Compd. No.", "PubChem CID", "molregno", "Sr. No."])
+def test_the_usual_names_of_ids_are_no_descriptors(name):
+    assert fit("ols", {name: np.arange(20) * 7 + 3} | SERIES)["columns"] == ["a", "b", "idle"]
+
+
+def test_the_activity_in_another_form_is_no_descriptor():
+    again = {"IC50_nM": 10 ** (9 - Y), "pIC50 calc": Y + X[:, 2], "residual": X[:, 2] ** 3, "pIC50_SD": np.abs(Y)}
+    assert fit("ols", {"a": X[:, 0], "logP calc": X[:, 1], "pIC50": Y} | again, y="pIC50")["columns"] == [
+        "a",
+        "logP calc",
+    ]
+
+
+@pytest.mark.parametrize("name", ["log Po/w", "lipophilicity"])
+def test_a_further_term_is_not_taken_for_log_p(name):
+    logp = np.linspace(-1, 6, 20)
+    columns = {name: logp, "sigma": X[:, 0], "act": curve(logp, 1, 2, -3, 1) + X[:, 0]}
+    assert fit("bilinear", columns, x="sigma")["log_beta"] == pytest.approx(-3)
+
+
+@pytest.mark.parametrize("word", ["Reference", "SD"])
+def test_a_compound_is_not_dropped_for_a_word_in_its_first_cell(word):
+    names = {"Role": [word, "Analogue"] * 10, "Name": [f"c{k}" for k in range(20)]}
+    assert fit("ols", names | SERIES)["n"] == 20
+
+
+def test_a_wrong_implementation_gets_no_credit():
+    found = fit("ols", SERIES, using=lambda x, y: {"coef": 0 * x[0], "intercept": y.mean(), "r": 0, "s": 1, "f": 0})
+    assert found["q2"] < 0 and found["r"] == pytest.approx(0, abs=1e-6)
+
+
+def test_the_number_of_components_does_not_depend_on_the_order_of_the_rows():
+    pytest.importorskip("sklearn")
+    from molgauge.tools.qsar.linear import PCR
+
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(25, 12))
+    y, orders = x[:, :4].sum(axis=1) + 2 * rng.normal(size=25), [rng.permutation(25) for _ in range(8)]
+    assert len({PCR().fit(x[order], y[order]).n_components_ for order in orders}) == 1

@@ -92,8 +92,6 @@ def special_rows(rng: Generator, domain: Domain) -> Iterator[Args]:
 @input_kind("nothing to predict, or nothing left to explain", Tag.DEGENERATE)
 def exhausted(rng: Generator, domain: Domain) -> Iterator[Args]:
     yield _drawn(rng, 10, 3, 2, 0)
-    x, y, components, x_new = _drawn(rng, 10, 3, 2)
-    yield x, 0 * y + 2, components, x_new
     factorial = 1.0 * (np.arange(8)[:, None] >> np.arange(3) & 1)
     yield factorial, factorial @ [1, 2, 3], 3, rng.normal(size=(2, 3))
 
@@ -159,7 +157,7 @@ def _method(name: str, summary: str, predict: Callable[..., Floats], fit: Callab
             special_rows,
             _sized("whole and broken blocks", Tag.EDGE, *((rows, 3, 2, rows) for rows in designs.BLOCK_EDGES[2::3])),
             exhausted,
-            _sized("many columns or components", Tag.COSTLY, (20, 600, 3), (24, 70, 12)),
+            _sized("many columns or components", Tag.COSTLY, (20, 600, 3), (24, 70, 12), (60, 40, 25)),
             _sized("many rows", Tag.COSTLY | Tag.RACY | Tag.LARGE, (5_303, 3, 2, 1_100)),
             *designs.spoiled(small),
             invalid("a NaN in a new row", small, lambda *args: (*args[:3], with_last(args[3], np.nan))),

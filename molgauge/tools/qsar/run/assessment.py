@@ -12,6 +12,7 @@ from molgauge.reference.qsar import design
 from molgauge.reference.qsar.equation import summary
 from molgauge.tools.qsar import diagnostics
 from molgauge.tools.qsar.domain import ApplicabilityDomain
+from molgauge.tools.qsar.run import roles
 from molgauge.tools.qsar.run.compounds import Compounds
 from molgauge.tools.qsar.run.models import Fit, Model
 from molgauge.tools.qsar.run.options import FitOptions
@@ -21,7 +22,8 @@ Facts = dict[str, Any]
 
 LEAVE_ONE_OUT_UP_TO, FOLDS, SCRAMBLING_FOLDS = 100, 10, 5
 SCRAMBLES, SCRAMBLES_OF_A_SEARCH = 100, 20
-FEWEST_GROUPS = 5
+FEWEST_GROUPS = 3
+TELLING_DESCRIPTORS = 4  # different compounds often agree in fewer
 
 
 def statistics(fit: Fit, x: Floats, y: Floats) -> Facts:
@@ -46,10 +48,10 @@ def folds_for(rows: int, asked: int | None) -> int | None:
 
 def validation(model: Model, fit: Fit, compounds: Compounds, y: Floats, options: FitOptions) -> tuple[Facts, Any]:
     """Return Q² and y-scrambling, and each compound's prediction from the others."""
-    x, notes, groups = compounds.x, compounds.table.notes, None
-    if FEWEST_GROUPS <= len(set(compounds.labels)) < len(y):
-        groups = compounds.labels
-        notes.append(f"rows with the same {compounds.label} are left out together in cross-validation")
+    x, notes = compounds.x, compounds.table.notes
+    shared, groups = _replicates(compounds)
+    if groups is not None:
+        notes.append(f"rows with the same {shared} are left out together in cross-validation")
     closed_form = model.refit is None and groups is None and options.folds is None
     folds = None if closed_form else folds_for(len(y), options.folds)
     facts: Facts = {"q2": None, "sdep": None, "folds": folds, "scrambling": None}
@@ -72,6 +74,19 @@ def validation(model: Model, fit: Fit, compounds: Compounds, y: Floats, options:
             chance = {"r2": found.scrambled_r2, "q2": found.scrambled_q2}
             facts["scrambling"] = {"rounds": rounds, "folds": folds, "p": found.p, "true_q2": found.q2, **chance}
     return facts, held_out.predictions
+
+
+def _replicates(compounds: Compounds) -> tuple[str, list[Any] | None]:
+    """Return what shows rows to be of one compound, and each row's value of it. A twin in training would flatter Q²."""
+    table = compounds.table
+    naming = [*roles.label_columns(table), *filter(roles.is_structure, table.names)]
+    marks: dict[str, list[Any]] = {str(compounds.label): compounds.labels}
+    marks |= {name: table.text(name) for name in naming if name != compounds.label and all(table.text(name))}
+    if len(compounds.names) >= TELLING_DESCRIPTORS:
+        marks["descriptors"] = np.unique(compounds.x, axis=0, return_inverse=True)[1].tolist()
+    counts = {name: count for name, each in marks.items() if FEWEST_GROUPS <= (count := len(set(each))) < len(each)}
+    shared = min(counts, key=counts.__getitem__, default="")
+    return shared, marks.get(shared)
 
 
 def rules(fit: Fit, compounds: Compounds, y: Floats) -> list[Facts]:

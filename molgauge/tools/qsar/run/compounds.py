@@ -90,9 +90,9 @@ def compounds_of(table: Table, options: TableOptions, y: str | None, names: list
         raise ValueError(f"{target} is both the column to explain and a descriptor")
     label = table.find(options.label) if options.label else _label_of(table, {target, *(names or ())})
     unwanted = columns_named(table, options.without, strict=False)
-    structures = smiles or next((name for name in table.names if "smiles" in key_of(name)), None)
+    structures = smiles or next(filter(roles.is_structure, table.names), None)
     if names is None:
-        names = _descriptors_of(table, {target, label, structures, *unwanted})
+        names = _descriptors_of(table, target, {target, label, structures, *unwanted})
     names = [name for name in names if name not in unwanted]
     if (options.descriptors or not names) and not (smiles := structures):
         lack = "--descriptors needs structures:" if names else "it has no descriptors: give columns of numbers, or"
@@ -133,7 +133,7 @@ def _label_of(table: Table, taken: set[str | None]) -> str | None:
     return next(iter([name for name in named if name in words] or named or distinct), None)
 
 
-def _descriptors_of(table: Table, taken: set[str | None]) -> list[str]:
+def _descriptors_of(table: Table, target: str | None, taken: set[str | None]) -> list[str]:
     labels, names, reasons = roles.label_columns(table), [], dict[str, list[str]]()
     for name, cells in table.columns.items():
         numeric = roles.holds_numbers(cells)
@@ -147,6 +147,8 @@ def _descriptors_of(table: Table, taken: set[str | None]) -> list[str]:
             )
         elif roles.BOOKKEEPING.fullmatch(name):
             reasons.setdefault("left out as bookkeeping, unless --x names it", []).append(name)
+        elif target and roles.restates(name, target):
+            reasons.setdefault(f"left out as another form of {target}, unless --x names it", []).append(name)
         elif name in table.unnamed:
             reasons.setdefault("left out for having no name", []).append(name)
         else:

@@ -59,7 +59,7 @@ def model_of(name: str, options: FitOptions, compute: Compute | None) -> Model:
     if name == "best-subset":
         return _best_subset(given.get("size"), compute)
     if name == "ols":
-        return Model("Least squares", partial(_least_squares, compute=compute), None)
+        return Model("Least squares", partial(_least_squares, compute=compute), compute and partial(_refitted, compute))
     return _latent(name, given.get("components"), compute)
 
 
@@ -75,10 +75,15 @@ def _least_squares(x: Floats, y: Floats, used: Indices | None = None, compute: C
     if compute:
         found = compute(x, y)
         fit = replace(fit, coef=found[: len(columns)], intercept=float(found[len(columns)]))
-        left, gained = fit.residuals, design.centred(y) - fit.residuals
-        fit = replace(fit, residual_sum=float(left @ left), explained_sum=float(gained @ gained))
+        left, total = float(np.sum(fit.residuals**2)), float(np.sum(design.centred(y) ** 2))
+        fit = replace(fit, residual_sum=left, explained_sum=max(total - left, 0))
     terms = Terms(np.append(fit.coef, fit.intercept), np.append(*fit.margins()), fit.partial_f, fit.partial_p)
     return Fit(lambda rows: fit.predict(rows[:, columns]), columns, len(columns), terms, regression=fit)
+
+
+def _refitted(compute: Compute, x: Floats, y: Floats, x_test: Floats) -> Floats:
+    found = compute(x, y)
+    return x_test @ found[: x.shape[1]] + found[x.shape[1]]
 
 
 def _selecting(title: str, choose: Callable[[Floats, Floats], Indices], if_none: str) -> Model:

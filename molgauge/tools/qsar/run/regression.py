@@ -57,10 +57,11 @@ def _lipophilicity(table: Table, options: BilinearOptions, further: list[str]) -
     """Return the column of log P, or None to have it computed."""
     if options.smiles:
         return None
-    columns = further if len(further) == 1 and not any(map(roles.is_logp, table.names)) else _measured(table, options)
-    if len(likely := [name for name in columns if roles.is_logp(name)] or columns) > 1:
-        raise ValueError(f"name the column of log P or π with --logp: it may be {', '.join(likely[:12])}")
-    return likely[0] if likely else None
+    measured = _measured(table, options)
+    columns = list(filter(roles.is_logp, measured)) or [name for name in measured if name not in further] or further
+    if len(columns) > 1:
+        raise ValueError(f"name the column of log P or π with --logp: it may be {', '.join(columns[:12])}")
+    return columns[0] if columns else None
 
 
 def _answer(name: str, model: Model, compounds: Compounds, path: Path, options: FitOptions) -> Answer:

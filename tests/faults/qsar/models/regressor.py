@@ -156,3 +156,9 @@ def rare_race(x_train, y_train, x_test):
 @subject()
 def assumes_row_major(x_train, y_train, x_test):
     return ridge(x_train, y_train, x_test.ravel("K").reshape(x_test.shape))
+
+
+@subject()
+def widest_columns_of_all_rows(x_train, y_train, x_test):
+    kept = np.sort(np.argsort(np.vstack([x_train, x_test]).var(axis=0))[-20:])
+    return ridge(x_train[:, kept], y_train, x_test[:, kept])

@@ -65,3 +65,14 @@ def refuses_a_singular_design(x_train, y_train, x_test):
     if rank < train.shape[1]:
         raise ValueError("the columns are dependent")
     return test @ coef + y_train.mean()
+
+
+@subject()
+def gaussian_process(x_train, y_train, x_test):
+    """Its weights are huge and cancel, so the batch changes its round-off."""
+    (train, test), y = scaled(x_train[:200], x_test), y_train[:200]
+    kernel = np.exp(-squared_distances(train, train) / (2 * train.shape[1])) + 1e-6 * np.eye(len(y))
+    return (
+        np.exp(-squared_distances(test, train) / (2 * train.shape[1])) @ np.linalg.solve(kernel, y - y.mean())
+        + y.mean()
+    )
