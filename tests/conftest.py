@@ -17,6 +17,7 @@ os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, help="give each faulty and sound subject the whole check, on so many seeds")
+    parser.addoption("--briefly", action="store_true", help="with --seeds: fewer repeats, and a shared worker")
 
 
 class Project:

@@ -40,7 +40,7 @@ def with_first(method, law):
 def first_violations(request):
     """Return a function that checks a subject on each seed. Without `--seeds`, it takes shortcuts on seed 0."""
     seeds = request.config.getoption("seeds")
-    for shortcut in () if seeds else ("warm_worker", "few_repeats"):
+    for shortcut in () if seeds and not request.config.getoption("briefly") else ("warm_worker", "few_repeats"):
         request.getfixturevalue(shortcut)
 
     def check(method, subject):
