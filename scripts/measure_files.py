@@ -1,6 +1,6 @@
 """Time whole programs, from a folder of structures to their areas, on all cores: python -m scripts.measure_files FOLDER
 
-Needs the peers, and FreeSASA's program on PATH. That reads no gzip, so all read a plain copy. RustSASA's Python package
+Needs the peers, and FreeSASA's program on PATH. That reads no gzip, so a plain copy is made. RustSASA's Python package
 has no folder mode, so its function for one file runs in a pool of processes.
 """
 
@@ -18,6 +18,7 @@ from tabulate import tabulate
 
 CORES = len(os.sched_getaffinity(0))
 ROUNDS = 3
+POINTS = 100, 960
 RUSTSASA = """
 import multiprocessing, pathlib, sys, rust_sasa_python
 def total(path):
@@ -33,12 +34,16 @@ def commands(plain: Path, given: Path) -> dict[str, str]:
     ours = f"{python} -m molgauge run sasa --format csv"
     batch = f"{zsasa} batch --classifier=protor --precision=f32 --bitmask=filter --threads={CORES} --format=jsonl"
     rustsasa = f"RAYON_NUM_THREADS=1 {python} -c {shlex.quote(RUSTSASA)}"
+    both = {"": folder, ", gzipped": shlex.quote(str(given))}
     return {
-        "molgauge, exact": f"{ours} {folder}",
-        "molgauge, exact, on the files as given": f"{ours} {shlex.quote(str(given))}",
+        **{f"molgauge, exact{form}": f"{ours} {files}" for form, files in both.items()},
         "FreeSASA, 20 slices": f"find {folder} -type f -print0 | xargs -0 -P {CORES} -n 50 freesasa --n-threads=1",
-        **{f"zsasa, {points} points": f"{batch} --n-points={points} {folder}" for points in (100, 960)},
-        **{f"RustSASA, {points} points": f"{rustsasa} {points} {folder}" for points in (100, 960)},
+        **{
+            f"zsasa, {n} points{form}": f"{batch} --n-points={n} {files}"
+            for n in POINTS
+            for form, files in both.items()
+        },
+        **{f"RustSASA, {n} points": f"{rustsasa} {n} {folder}" for n in POINTS},
     }
 
 
