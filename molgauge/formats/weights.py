@@ -38,9 +38,19 @@ def write_weights(path: Path, weights: Weights, compress: bool = True) -> None:
         (np.savez_compressed if compress else np.savez)(file, **arrays)
 
 
+def stamped(path: str | PathLike[str] | None, model: str) -> tuple[Path, int]:
+    """Return the file of weights, by default the shipped one, and when it was written: a key for a cache."""
+    file = SHIPPED / f"{model}.npz" if path is None else _file_in(path).absolute()
+    return file, file.stat().st_mtime_ns if file.exists() else 0
+
+
+def _file_in(path: str | PathLike[str]) -> Path:
+    return Path(path, WEIGHTS) if Path(path).is_dir() else Path(path)
+
+
 def read_weights(path: str | PathLike[str], model: str = "") -> Weights:
     """Read a file of weights, or the one in a trained model's folder. Refuse those of any model but `model`."""
-    file = Path(path, WEIGHTS) if Path(path).is_dir() else Path(path)
+    file = _file_in(path)
     try:
         with file.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
             arrays = dict(archive)

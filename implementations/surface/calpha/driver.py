@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from molgauge.formats.amino_acids import codes_of
-from molgauge.formats.weights import SHIPPED, WEIGHTS, read_weights
+from molgauge.formats.weights import read_weights, stamped
 from molgauge.implementations.surface.calpha.geometry import graph
 from molgauge.implementations.surface.calpha.network import TYPES_SHAPE, Network, shapes
 from molgauge.reference.arrays import Floats
@@ -38,9 +38,7 @@ def areas(ca_xyz: ArrayLike, residue_types: ArrayLike, weights: str | PathLike[s
         spacing = np.median(KDTree(xyz).query(xyz, 2)[0][:, 1])
         if not CLOSEST_SPACING <= spacing <= WIDEST_SPACING:
             raise ValueError(f"the Cα are {spacing:.2g} Å apart, not about 3.8: give all Cα atoms alone, in ångström")
-    file = SHIPPED / f"{MODEL}.npz" if weights is None else Path(weights)
-    file = (file / WEIGHTS if file.is_dir() else file).absolute()
-    network = _network(file, file.stat().st_mtime_ns if file.exists() else 0)
+    network = _network(*stamped(weights, MODEL))
     return network(graph(xyz, types)[0]).areas.astype(np.float64) if len(xyz) else np.empty(0)
 
 

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from molgauge.formats.weights import SHIPPED, WEIGHTS, read_weights
+from molgauge.formats.weights import read_weights, stamped
 from molgauge.implementations.surface.cpu.tree import build_tree
 from molgauge.implementations.surface.neural.caps import surroundings
 from molgauge.implementations.surface.neural.domain import PROBE, admitted, require_molecular
@@ -75,9 +75,7 @@ def table_of(network: Network) -> Singles:
 
 def loaded(weights: Place, device: torch.device) -> tuple[Network, Singles]:
     """Return a network and its table, from memory unless the file has changed."""
-    file = SHIPPED / f"{MODEL}.npz" if weights is None else Path(weights).absolute()
-    file = file / WEIGHTS if file.is_dir() else file
-    return _read(file, file.stat().st_mtime_ns if file.exists() else 0, device)
+    return _read(*stamped(weights, MODEL), device)
 
 
 @lru_cache(maxsize=8)

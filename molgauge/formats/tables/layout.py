@@ -162,6 +162,8 @@ def _names(rows: list[Row], at: int, shape: _Shape) -> list[str]:
 
 
 def _table(header: Row, body: list[Row], notes: list[str], decimal: str) -> Table:
+    if _has_row_names(header, body):
+        header = Row(header.line, ["", *header.cells])
     named = max(_filled(header)) + 1
     for row in body:
         if len(row.cells) > len(header.cells) and any(row.cells[named:]):
@@ -178,6 +180,15 @@ def _table(header: Row, body: list[Row], notes: list[str], decimal: str) -> Tabl
             table.columns[name or f"column {place + 1}"] = cells
             table.unnamed |= set() if name else {f"column {place + 1}"}
     return table
+
+
+def _has_row_names(header: Row, body: list[Row]) -> bool:
+    """R writes no name above them. A decimal point shows that the further cell is not half of a number."""
+    names = [row.cells[0] for row in body]
+    if any(len(row.cells) != len(header.cells) + 1 or not row.cells[-1] for row in body) or len(set(names)) < len(body):
+        return False
+    are_names = all(map(is_word, names)) or names == [str(number + 1) for number in range(len(body))]
+    return are_names and len(body) > 2 and any("." in cell and is_number(cell) for row in body for cell in row.cells)
 
 
 def _notes(passed: list[tuple[Row, str]]) -> list[str]:

@@ -86,6 +86,8 @@ class Table:
         """Return each cell's number, or else what is wrong with it."""
         if "," not in self._marks and all(map(PLAIN.fullmatch, cells)):
             return list(map(float, cells))
+        if {cell.upper() for cell in cells} <= {"TRUE", "FALSE"}:
+            return [float(cell.upper() == "TRUE") for cell in cells]
         own = set() if self.decimal else marks_in(cells)
         # Among 2.5 and 3.75, a 1,234 is as likely a slip as a thousand.
         grouped = not own or has_thousands(cells)

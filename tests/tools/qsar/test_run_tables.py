@@ -301,3 +301,10 @@ def test_the_number_of_components_does_not_depend_on_the_order_of_the_rows():
     x = rng.normal(size=(25, 12))
     y, orders = x[:, :4].sum(axis=1) + 2 * rng.normal(size=25), [rng.permutation(25) for _ in range(8)]
     assert len({PCR().fit(x[order], y[order]).n_components_ for order in orders}) == 1
+
+
+def test_a_table_as_r_writes_it():
+    rows = (f'"{k + 1}" {a} {str(b > 0).upper()} {y}\n' for k, (a, b, y) in enumerate(zip(*X.T[:2], Y, strict=True)))
+    Path("r.csv").write_text('"a" "b" "act"\n' + "".join(rows))
+    found = molgauge.run("ols", "r.csv", y="act", x="a,b", scrambles=0)
+    assert found["coef"] == fit("ols", {"a": X[:, 0], "b": 1 * (X[:, 1] > 0), "act": Y})["coef"]

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from molgauge.formats.amino_acids import codes_of
-from molgauge.formats.weights import WEIGHTS
+from molgauge.formats.weights import stamped
 from molgauge.implementations.surface.neural.domain import admitted
 from molgauge.reference.arrays import Floats
 from molgauge.reference.surface.arguments import validated_trace
@@ -30,8 +30,7 @@ def residue_areas(ca_xyz: ArrayLike, residue_types: ArrayLike, weights: Place) -
 
 
 def _loaded(kind: Any, weights: Place) -> tuple[Any, Any]:
-    file = (Path(weights, WEIGHTS) if Path(weights).is_dir() else Path(weights)).absolute()
-    return _cached(kind, file, file.stat().st_mtime_ns if file.exists() else 0)
+    return _cached(kind, *stamped(weights, kind.name))
 
 
 @lru_cache(maxsize=4)
