@@ -79,7 +79,7 @@ def test_an_edit_to_anything_behind_the_answers_starts_afresh(folder, monkeypatc
 def test_an_interrupted_run_resumes(folder, stop, out):
     folder.fill(200, wait=150)
     command = "run", "filed", "d", "--per", "total", "--format", "csv", "--jobs", "1", *out
-    with folder.project.start(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with folder.project.start(*command) as process:
         worker = psutil.Process(folder.wait_for(150))
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
