@@ -14,7 +14,7 @@ try:
     from sklearn.base import BaseEstimator, RegressorMixin
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
-    raise ImportError('the QSAR estimators need scikit-learn: pip install "scikit-learn>=1.6"') from error
+    raise ModuleNotFoundError('the QSAR estimators need scikit-learn: pip install "scikit-learn>=1.6"') from error
 
 
 class Estimator(BaseEstimator):
