@@ -27,7 +27,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("path", sorted(p for p in SOURCES if b">>> " in p.read_bytes()), ids=lambda path: path.stem)
 def test_examples_in_docstrings(path):
     parts = [part for part in path.relative_to(ROOT).with_suffix("").parts if part not in ("molgauge", "__init__")]
-    if parts[-2:] == ("qsar", "descriptors"):
+    if parts[-2:] == ["qsar", "descriptors"]:
         pytest.importorskip("rdkit")  # which it imports only when called
     failed, attempted = doctest.testmod(pytest.importorskip(".".join(["molgauge", *parts])))
     assert (failed, attempted > 0) == (0, True)
