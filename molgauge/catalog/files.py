@@ -52,7 +52,8 @@ def _frames(path: Path) -> Args:
         frames += list(batch.frames)
         if len(frames) * len(atoms) > MOST_ATOM_FRAMES:
             raise ValueError(f"it has more than {MOST_ATOM_FRAMES:,} atoms in all its frames")
-    return np.array(frames), _radii(_atoms(path)), WATER
+    assert atoms is not None
+    return np.array(frames), _radii(atoms), WATER
 
 
 def _masses(path: Path) -> Args:

@@ -1,17 +1,19 @@
 """The method `regressor`: any model that learns from training rows, and predicts each test row by itself."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from molgauge.catalog.qsar import files
+from molgauge.catalog.qsar.sizes import sized
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.conditioning import allowing_for_conditioning
 from molgauge.declare.generic import SMALL, VALID
 from molgauge.declare.implementation import Implementation, peer
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values, input_kind, invalid, with_last
+from molgauge.declare.inputs import Domain, Tag, Values, input_kind, invalid, with_last
 from molgauge.declare.judge import Judge, Measurement
 from molgauge.declare.law import Trial, law
 from molgauge.declare.method import Method, Workload
@@ -50,11 +52,7 @@ def _true_activities(x_train: Floats, y_train: Floats, x_test: Floats) -> Values
     return _activity(x_test) if np.abs(y_train - _activity(x_train)).max() < 6 * NOISE else None
 
 
-def _sized(name: str, tags: Tag, *sizes: tuple[int, int, int]) -> InputKind:
-    """Return the kind of input that has these numbers of training rows, columns and test rows."""
-    return InputKind(name, lambda rng, domain: (table(rng, *size) for size in sizes), tags)
-
-
+_sized = partial(sized, table)  # by training rows, columns and test rows
 small = _sized("a small table", Tag.TYPICAL | Tag.REALISTIC, (20, 3, 6), (45, 6, 20))
 
 

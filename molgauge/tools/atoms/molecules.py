@@ -28,7 +28,7 @@ def molecules_of(atoms: Structure) -> Indices:
             bound = polymer[chain] & atoms.of(Kind.LIGAND)[other] & organic[chain] & organic[other]
             owners[others[other[bound]]] = groups[chain[bound]]
         groups[~polymer] = owners[others[~polymer]]
-    return in_order_of_appearance(groups)[1]
+    return in_order_of_appearance(groups)
 
 
 def with_chain_names(atoms: Structure) -> Structure:
@@ -85,11 +85,10 @@ def ends_of(atoms: Structure, molecules: Indices) -> tuple[Indices, Indices]:
     return start, end
 
 
-def in_order_of_appearance(keys: np.ndarray) -> tuple[Indices, Indices]:
-    """Return the first item of each group of equal keys, and each item's group."""
+def in_order_of_appearance(keys: np.ndarray) -> Indices:
+    """Return each item's group of equal keys, counted from 0."""
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    return firsts[order], np.argsort(order)[groups]
+    return np.argsort(np.argsort(firsts))[groups]
 
 
 def _greatest(groups: Indices, *keys: np.ndarray) -> Indices:

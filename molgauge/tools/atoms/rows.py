@@ -30,7 +30,7 @@ def rows_of(atoms: Structure, per: str, members: Indices | None = None, residues
         order, starts = members, np.arange(len(members) if per == "atom" else 1)
     else:
         keys = atoms.chains if per == "chain" else atoms.residues if residues is None else residues
-        groups = in_order_of_appearance(keys[members])[1]
+        groups = in_order_of_appearance(keys[members])
         sizes = np.bincount(groups)
         order, starts = members[np.argsort(groups, kind="stable")], np.cumsum(sizes) - sizes
     firsts, labels = order[starts], dict[str, NDArray[Any]]()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import designs
 from molgauge.catalog.qsar.linear.conditioning import length_of_terms, unit
 from molgauge.catalog.qsar.linear.designs import Table, table
+from molgauge.catalog.qsar.sizes import sized
 from molgauge.declare.arguments import Args
 from molgauge.declare.generic import VALID
 from molgauge.declare.implementation import Implementation
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values, input_kind, invalid
+from molgauge.declare.inputs import Domain, Tag, Values, input_kind, invalid
 from molgauge.declare.judge import Judge, Measurement
 from molgauge.declare.law import audit
 from molgauge.declare.method import Method, Workload
@@ -75,11 +77,7 @@ def none_better(method: Any, judge: Judge, marks: Values, x: Floats, y: Floats, 
     )
 
 
-def _sized(name: str, tags: Tag, *sizes: tuple[int, int, int]) -> InputKind:
-    """Return the kind of input that has these numbers of rows, columns and columns to choose."""
-    return InputKind(name, lambda rng, domain: ((*table(rng, n, m), size) for n, m, size in sizes), tags)
-
-
+_sized = partial(sized, lambda rng, n, m, size: (*table(rng, n, m), size))  # by rows, columns and columns to choose
 small = _sized("small series", Tag.TYPICAL | Tag.REALISTIC, (15, 5, 2), (30, 8, 3), (25, 9, 4))
 
 

@@ -1,6 +1,7 @@
 """The methods `pls` and `pcr`: predictions from a few components of the autoscaled columns."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ from numpy.random import Generator
 from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import designs
 from molgauge.catalog.qsar.linear.conditioning import by_qr, unit
+from molgauge.catalog.qsar.sizes import sized
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args
 from molgauge.declare.implementation import peer
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values, input_kind, invalid, with_last
+from molgauge.declare.inputs import Domain, Tag, Values, input_kind, invalid, with_last
 from molgauge.declare.judge import Judge, Measurement
 from molgauge.declare.law import Trial, law
 from molgauge.declare.method import Method, Workload
@@ -54,11 +56,7 @@ def _drawn(rng: Generator, rows: int, columns: int, components: int, new: int = 
     return _split(*designs.table(rng, rows + new, columns), components, new)
 
 
-def _sized(name: str, tags: Tag, *sizes: tuple[int, ...]) -> InputKind:
-    """Return the kind of input that has these numbers of rows, columns, components and new rows."""
-    return InputKind(name, lambda rng, domain: (_drawn(rng, *size) for size in sizes), tags)
-
-
+_sized = partial(sized, _drawn)  # by rows, columns, components and new rows
 small = _sized("small series", Tag.TYPICAL | Tag.REALISTIC, (12, 4, 2), (31, 53, 3), (40, 9, 4))
 complete = _sized("as many components as columns", Tag.EDGE, (10, 1, 1), (12, 3, 3), (30, 6, 6))
 

@@ -1,6 +1,7 @@
 """The method `ols`: least squares with an intercept, and its r, s and F."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ from molgauge.catalog.qsar import files
 from molgauge.catalog.qsar.linear import certified, designs
 from molgauge.catalog.qsar.linear.conditioning import Exact, by_qr, length_of_terms
 from molgauge.catalog.qsar.linear.designs import table
+from molgauge.catalog.qsar.sizes import sized
 from molgauge.declare.accuracy import Accuracy
 from molgauge.declare.arguments import Args, numbers_in
 from molgauge.declare.generic import VALID
 from molgauge.declare.implementation import peer
-from molgauge.declare.inputs import Domain, InputKind, Tag, Values, input_kind, invalid
+from molgauge.declare.inputs import Domain, Tag, Values, input_kind, invalid
 from molgauge.declare.judge import Measurement
 from molgauge.declare.law import Trial, audit, law
 from molgauge.declare.method import Method, Workload
@@ -46,10 +48,7 @@ def _quickly(x: Floats, y: Floats) -> Any:
     return reference.ols(x, y) if x.size * x.shape[-1] <= MOST_DECIMAL_PRODUCTS else by_qr(x, y).summary
 
 
-def _sized(name: str, tags: Tag, *shapes: tuple[int, int]) -> InputKind:
-    return InputKind(name, lambda rng, domain: (table(rng, *shape) for shape in shapes), tags)
-
-
+_sized = partial(sized, table)  # by rows and columns
 small = _sized("small series", Tag.TYPICAL | Tag.REALISTIC, (12, 2), (30, 4), (45, 8))
 
 
